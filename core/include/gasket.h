@@ -1,0 +1,26 @@
+/* Gasket: attributes, effects and abilities for any engine.
+ *
+ * Describe a game in a gk_rules, give it to a gk_world, spawn entities and call gk_update.
+ *
+ * - A call that can fail returns a gk_status, and gk_error_message says why. A call that fails
+ *   changes nothing. Output pointers may be NULL.
+ * - Gasket copies what it is given. Text and arrays that it returns are borrowed: they last until
+ *   the next call that changes the world.
+ * - Start every struct from its gk_default_ function where it has one, and from zero otherwise.
+ *   Later releases add fields, and this gives them the right values.
+ * - A world belongs to one thread at a time. Separate worlds share nothing but read-only rules.
+ */
+#ifndef GASKET_H
+#define GASKET_H
+
+#include "gasket/ability.h"
+#include "gasket/attribute.h"
+#include "gasket/effect.h"
+#include "gasket/entity.h"
+#include "gasket/hook.h"
+#include "gasket/limits.h"
+#include "gasket/rules.h"
+#include "gasket/types.h"
+#include "gasket/world.h"
+
+#endif

@@ -1,0 +1,136 @@
+/* Granting and activating abilities, and what a running cast can do. */
+#ifndef GASKET_ABILITY_H
+#define GASKET_ABILITY_H
+
+#include "effect.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gk_casts {
+    const gk_cast *items;
+    size_t count;
+} gk_casts;
+
+/* Grants an ability, or sets the level of one already granted. A nil level follows the owner's. */
+GK_API gk_status gk_grant_ability(gk_world *world, gk_entity entity, gk_name ability,
+                                  gk_value level);
+/* Takes back what gk_grant_ability or the loadout gave; `revoked` says if there was a grant. */
+GK_API gk_status gk_revoke_ability(gk_world *world, gk_entity entity, gk_name ability,
+                                   bool *revoked);
+/* The granted abilities, sorted by text. */
+GK_API gk_status gk_list_abilities(gk_world *world, gk_entity entity, gk_names *abilities);
+
+/* Start from zero. */
+typedef struct gk_activate_options {
+    gk_entity target;
+    gk_entity source; /* null: the owner */
+    gk_value level;   /* nil: the grant's */
+    gk_params params;
+} gk_activate_options;
+
+/* Activates an ability. `options` may be NULL. `cast` is written before handlers run, and is null
+ * when a toggle was switched off. On a refusal the status is the first reason, and
+ * gk_error_message gives all of them, one on each line. */
+GK_API gk_status gk_activate(gk_world *world, gk_entity entity, gk_name ability,
+                             const gk_activate_options *options, gk_cast *cast);
+/* What gk_activate would say, without doing anything. */
+GK_API gk_status gk_can_activate(gk_world *world, gk_entity entity, gk_name ability,
+                                 const gk_activate_options *options);
+/* Cancels the entity's casts whose ability's tags match, and counts them. `query` may be NULL. */
+GK_API gk_status gk_cancel_casts(gk_world *world, gk_entity entity, const gk_query *query,
+                                 size_t *cancelled);
+/* The entity's running casts, oldest first. */
+GK_API gk_status gk_list_casts(gk_world *world, gk_entity entity, gk_casts *casts);
+
+/* An ability as it would be if activated now. */
+typedef struct gk_ability_info {
+    bool granted;
+    double level, cooldown;
+    gk_params cost; /* by attribute name */
+} gk_ability_info;
+
+/* Works out an ability's level, cost and cooldown, for a tooltip. `options` may be NULL. */
+GK_API gk_status gk_describe_ability(gk_world *world, gk_entity entity, gk_name ability,
+                                     const gk_activate_options *options, gk_ability_info *info);
+/* Seconds to the next charge, and the length of that wait. Both are 0 when nothing is recharging.
+ */
+GK_API gk_status gk_cooldown(gk_world *world, gk_entity entity, gk_name ability, double *remaining,
+                             double *total);
+/* Sets the seconds to the next charge; 0 returns it now. With none missing, it spends one. */
+GK_API gk_status gk_set_cooldown(gk_world *world, gk_entity entity, gk_name ability,
+                                 double seconds);
+/* The charges in hand, and the most that it can have. */
+GK_API gk_status gk_charges(gk_world *world, gk_entity entity, gk_name ability, uint32_t *charges,
+                            uint32_t *most);
+/* Sets the charges in hand, up to the most that it can have. */
+GK_API gk_status gk_set_charges(gk_world *world, gk_entity entity, gk_name ability,
+                                uint32_t charges);
+
+typedef struct gk_cast_info {
+    uint64_t id; /* survives saving */
+    gk_name name;
+    gk_entity owner;
+    gk_value source, target; /* entity values, since they may have been destroyed; or nil */
+    double level;
+    uint32_t step;
+    bool committed, replayable;
+} gk_cast_info;
+
+/* Whether a handle names a running cast. */
+GK_API bool gk_cast_valid(gk_world *world, gk_cast cast);
+/* The entity's running cast with this id, or null. */
+GK_API gk_cast gk_cast_by_id(gk_world *world, gk_entity owner, uint64_t id);
+/* Reads a cast's fields. */
+GK_API gk_status gk_describe_cast(gk_world *world, gk_cast cast, gk_cast_info *info);
+/* One param; nil if it is not set. */
+GK_API gk_status gk_cast_param(gk_world *world, gk_cast cast, const char *key, gk_value *value);
+/* Every param. */
+GK_API gk_status gk_cast_params(gk_world *world, gk_cast cast, gk_params *params);
+/* Sets a param; nil removes it. A script keeps its variables here, where they are saved. */
+GK_API gk_status gk_cast_set_param(gk_world *world, gk_cast cast, const char *key, gk_value value);
+
+/* The waits are for the cast's own script, which makes one and then returns. It is called again
+ * with gk_call.step one higher. */
+GK_API gk_status gk_cast_wait(gk_world *world, gk_cast cast, double seconds);
+/* Waits for an event on the owner. The timeout may be GK_FOREVER. */
+GK_API gk_status gk_cast_wait_event(gk_world *world, gk_cast cast, gk_name tag, double timeout);
+/* Waits until the owner's tags match, which may be at once. The timeout may be GK_FOREVER. */
+GK_API gk_status gk_cast_wait_until(gk_world *world, gk_cast cast, const gk_query *query,
+                                    double timeout);
+/* In place of a wait: has the script called again from step 0, with an empty journal. */
+GK_API gk_status gk_cast_restart(gk_world *world, gk_cast cast);
+
+/* With manual_commit: checks the cooldown and cost again, and pays. Only the first success pays. */
+GK_API gk_status gk_cast_commit(gk_world *world, gk_cast cast);
+/* Applies an effect from the owner, at the cast's level. A null target means the owner; one that
+ * has been destroyed gives GK_REFUSED_TARGET. */
+GK_API gk_status gk_cast_apply(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
+                               const gk_apply_options *options, gk_effect *effect);
+/* The same, but the effect ends with the cast, and holding it again gives the same one. */
+GK_API gk_status gk_cast_hold(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
+                              const gk_apply_options *options, gk_effect *effect);
+/* Reports a cue on the owner. */
+GK_API gk_status gk_cast_cue(gk_world *world, gk_cast cast, gk_name tag, gk_params params);
+/* Ends a cast as GK_END_FINISHED, GK_END_CANCELLED or GK_END_LOST. Ending one that has ended but
+ * can still be read does nothing. */
+GK_API gk_status gk_cast_end(gk_world *world, gk_cast cast, gk_end end);
+
+/* A script whose place cannot be saved, such as a coroutine, records its results in the cast's
+ * journal and replays them to get back there. Appends values; past GK_MAX_JOURNAL_SIZE, or when
+ * memory runs out, the cast is marked as not replayable instead. */
+GK_API gk_status gk_journal_append(gk_world *world, gk_cast cast, const gk_value *values,
+                                   size_t count);
+/* Reads the value at `cursor`, which starts at 0, and moves it on. False at the end. */
+GK_API bool gk_journal_next(gk_world *world, gk_cast cast, size_t *cursor, gk_value *value);
+/* Marks a cast as not replayable, drops its journal, and reports `why` to the error listeners.
+ * After a restore or rollback such a cast ends as GK_END_LOST. Restarting clears the mark. */
+GK_API gk_status gk_cast_mark_unreplayable(gk_world *world, gk_cast cast, const char *why);
+/* The running casts that are not replayable, oldest first. */
+GK_API gk_status gk_list_unreplayable(gk_world *world, gk_casts *casts);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

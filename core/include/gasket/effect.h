@@ -1,0 +1,102 @@
+/* Applying, reading and removing effects. */
+#ifndef GASKET_EFFECT_H
+#define GASKET_EFFECT_H
+
+#include "entity.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gk_effects {
+    const gk_effect *items;
+    size_t count;
+} gk_effects;
+
+/* Start from zero: every field then has its default. */
+typedef struct gk_apply_options {
+    gk_entity source;  /* null: the target */
+    gk_value level;    /* nil: the source's */
+    gk_value duration; /* nil: the definition's */
+    uint32_t stacks;   /* 0: one */
+    gk_params params;
+    gk_strings tags;
+    const char *key;
+    /* From gk_prepare. With `prepared`, a source that has since been destroyed is no error. */
+    bool prepared;
+    gk_params snapshots;
+} gk_apply_options;
+
+/* Applies an effect. `options` may be NULL. `effect` is null for an instant one, and is written
+ * before handlers run. */
+GK_API gk_status gk_apply(gk_world *world, gk_entity target, gk_name name,
+                          const gk_apply_options *options, gk_effect *effect);
+/* Fills `options` with the source, its level and what the effect reads from it, as they are now,
+ * for a later gk_apply. The snapshots are a borrowed list of plain values: copy them to keep them.
+ */
+GK_API gk_status gk_prepare(gk_world *world, gk_entity source, gk_name name,
+                            gk_apply_options *options);
+/* Lists how the target's values would change, by attribute name, and changes nothing. It runs no
+ * handler, skips `chance`, and its random numbers are all 0.5. */
+GK_API gk_status gk_preview(gk_world *world, gk_entity target, gk_name name,
+                            const gk_apply_options *options, gk_params *changes);
+
+/* The entity's effects that a filter picks, oldest first. `filter` may be NULL. */
+GK_API gk_status gk_list_effects(gk_world *world, gk_entity entity, const gk_filter *filter,
+                                 gk_effects *effects);
+/* Dispels the effects that a filter picks, and counts them. `filter` may be NULL. */
+GK_API gk_status gk_remove_effects(gk_world *world, gk_entity entity, const gk_filter *filter,
+                                   size_t *removed);
+
+/* For an ability's cost, cooldown and conditions, hooks get a read-only stand-in with its name. */
+typedef struct gk_effect_info {
+    uint64_t id; /* survives saving; 0 for an instant effect or a stand-in */
+    gk_name name;
+    gk_name ability;          /* whose cast applied it, or 0 */
+    gk_entity source, target; /* the source is null once it has been destroyed */
+    const char *key;          /* or NULL */
+    double level;
+    uint32_t stacks;
+    bool active;
+} gk_effect_info;
+
+/* Whether a handle names an effect that is on its target now. */
+GK_API bool gk_effect_valid(gk_world *world, gk_effect effect);
+/* The effect on an entity with this id, or null. */
+GK_API gk_effect gk_effect_by_id(gk_world *world, gk_entity target, uint64_t id);
+/* Reads an effect's fields. */
+GK_API gk_status gk_describe_effect(gk_world *world, gk_effect effect, gk_effect_info *info);
+/* Seconds left, and the whole duration. Either may be GK_FOREVER. */
+GK_API gk_status gk_effect_time(gk_world *world, gk_effect effect, double *remaining,
+                                double *duration);
+/* Whether the effect's own tags satisfy a query. */
+GK_API gk_status gk_effect_has(gk_world *world, gk_effect effect, const gk_query *query,
+                               bool *matches);
+/* Removes some stacks, or with 0 the whole effect. Executions and interceptors may call it on
+ * their own effect. Removing one that has ended but can still be read does nothing. */
+GK_API gk_status gk_effect_remove(gk_world *world, gk_effect effect, uint32_t stacks);
+/* Sets the seconds left; 0 expires it now. */
+GK_API gk_status gk_effect_set_remaining(gk_world *world, gk_effect effect, double seconds);
+
+/* One param; nil if it is not set. */
+GK_API gk_status gk_effect_param(gk_world *world, gk_effect effect, const char *key,
+                                 gk_value *value);
+/* Every param. */
+GK_API gk_status gk_effect_params(gk_world *world, gk_effect effect, gk_params *params);
+/* Sets a param; nil removes it. Executions and interceptors may call it on their own effect. */
+GK_API gk_status gk_effect_set_param(gk_world *world, gk_effect effect, const char *key,
+                                     gk_value value);
+
+/* In an execution: adds to a base once the hook returns. A null entity means the target. */
+GK_API gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute,
+                                  gk_value amount, gk_entity entity);
+/* In on_apply and on_tick: how much the target's attribute really changed. */
+GK_API gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute,
+                                  gk_value *amount);
+/* In an aura's `targets` hook: lists one entity. One that has been destroyed is skipped. */
+GK_API gk_status gk_aura_include(gk_world *world, gk_entity entity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,202 @@
+/* How Gasket calls a game's own code.
+ *
+ * Hooks compute: they run in the middle of a change, and may only read. Handlers (every on_ field,
+ * listeners and ability scripts) react: they run from a queue, one at a time, and may call anything
+ * but gk_update, gk_advance and the calls that load, save or roll back.
+ */
+#ifndef GASKET_HOOK_H
+#define GASKET_HOOK_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What a listener hears about, and the fields of gk_call that it gets. `name` is always what the
+ * listener's own name is matched against. */
+typedef enum gk_notice {
+    GK_ON_ATTRIBUTE,         /* entity, name, value, old_value, hit (the cause, or NULL) */
+    GK_ON_TAG,               /* entity, name, value (boolean: now present) */
+    GK_ON_SPAWNED,           /* entity, name (the archetype) */
+    GK_ON_DESTROYED,         /* entity, name (the archetype) */
+    GK_ON_HIT,               /* entity (the target), name (the attribute), hit */
+    GK_ON_EFFECT_APPLIED,    /* entity, name, effect */
+    GK_ON_EFFECT_TICKED,     /* entity, name, effect */
+    GK_ON_EFFECT_STACKED,    /* entity, name, effect */
+    GK_ON_EFFECT_REMOVED,    /* entity, name, effect, end */
+    GK_ON_EFFECT_REFUSED,    /* entity, name, status */
+    GK_ON_ABILITY_ACTIVATED, /* entity, name, cast */
+    GK_ON_ABILITY_ENDED,     /* entity, name, cast, end */
+    GK_ON_ABILITY_REFUSED,   /* entity, name, status */
+    GK_ON_EVENT,             /* entity, name (the tag), payload */
+    GK_ON_CUE,               /* entity, name (the tag), payload, phase, effect or cast */
+    GK_ON_ERROR              /* status, message */
+} gk_notice;
+
+/* Which hook is being called, the fields of gk_call that it gets, and the result it must set. */
+typedef enum gk_call_kind {
+    GK_CALL_DERIVE,        /* entity, name -> the base */
+    GK_CALL_CALCULATE,     /* entity, name, value (the base), contributions -> the value */
+    GK_CALL_BEFORE_CHANGE, /* entity, name, value, old_value -> the value, or nil to keep it */
+    GK_CALL_GET,           /* entity, name -> the host's field */
+    GK_CALL_SET,           /* entity, name, value */
+    GK_CALL_CONDITION,     /* entity, effect (may be null), params -> true, or false or nil */
+    GK_CALL_MAGNITUDE,     /* effect -> the amount */
+    GK_CALL_EXECUTE,       /* effect; calls gk_effect_change */
+    GK_CALL_INTERCEPT,     /* effect, value (the amount), hit -> the amount, or nil to keep it */
+    GK_CALL_AURA,          /* effect; calls gk_aura_include */
+    GK_CALL_ADJUST,        /* value, subject -> the value */
+    GK_CALL_CAN_ACTIVATE,  /* entity, target -> true, or false or nil; may set `message` */
+    GK_CALL_SCRIPT,        /* entity, cast, step, wake, payload (after GK_WAKE_EVENT) */
+    GK_CALL_NOTICE,        /* a listener, or on_change, on_apply, on_tick, on_stack, on_remove or
+                              on_end, which get the same as the matching listener; see `notice` */
+    GK_CALL_OVERFLOW,      /* effect */
+    GK_CALL_DEALT,         /* effect, hit */
+    GK_CALL_BLOCK,         /* effect, name (the effect that was stopped) */
+    GK_CALL_EVENT,         /* effect, name (the tag), payload */
+    GK_CALL_RELEASE        /* entity or cast, the other null; see gk_world_options */
+} gk_call_kind;
+
+/* Why an ability's script is running. */
+typedef enum gk_wake {
+    GK_WAKE_START,
+    GK_WAKE_TIME,
+    GK_WAKE_EVENT,
+    GK_WAKE_TAGS,
+    GK_WAKE_TIMEOUT
+} gk_wake;
+
+/* What happened to the effect behind a cue. A cast's own cues are GK_CUE_FIRED. */
+typedef enum gk_cue_phase {
+    GK_CUE_ADDED,
+    GK_CUE_FIRED,
+    GK_CUE_CHANGED,
+    GK_CUE_ENDED
+} gk_cue_phase;
+
+/* Tags that describe something, for gk_tags_match. */
+typedef struct gk_tags {
+    const gk_name *items;
+    size_t count;
+} gk_tags;
+
+/* One change to a base, made by an effect. */
+typedef struct gk_hit {
+    gk_name attribute;
+    gk_name effect;
+    gk_name ability; /* whose cast applied the effect, or 0 */
+    gk_value amount; /* for handlers, what really landed */
+    gk_entity source, target;
+    gk_effect from; /* for gk_effect_params */
+    gk_tags tags;   /* the effect's and the ability's */
+} gk_hit;
+
+/* What an event or a cue carries. */
+typedef struct gk_payload {
+    gk_entity source, target;
+    gk_params params;
+} gk_payload;
+
+/* What an adjust hook is asked about. */
+typedef struct gk_subject {
+    gk_name name;      /* the ability or effect */
+    gk_name attribute; /* for a cost */
+    gk_entity source, target;
+    gk_tags tags;
+} gk_subject;
+
+/* Whether a contribution counts, and if not, why. */
+typedef enum gk_standing {
+    GK_COUNTS,
+    GK_INHIBITED,       /* its effect is inhibited */
+    GK_CONDITION_FALSE, /* its `when` does not hold */
+    GK_OUT_OF_CONTEXT,  /* the read's tags do not match its `context` */
+    GK_OUTCLASSED,      /* a stronger one in its group counts instead */
+    GK_OVERRIDDEN       /* another override in its stage wins */
+} gk_standing;
+
+/* One operation of one modifier on an attribute. */
+typedef struct gk_contribution {
+    gk_op op;
+    gk_standing standing;
+    gk_value value;
+    const char *key;   /* the ledger key, or the effect's name */
+    const char *group; /* or NULL */
+    gk_name attribute;
+    int32_t stage, priority;
+    gk_effect effect; /* null for the ledger */
+    gk_entity source;
+    double remaining; /* seconds, or GK_FOREVER */
+} gk_contribution;
+
+/* Ordered by stage, then highest priority, then oldest. */
+typedef struct gk_contributions {
+    const gk_contribution *items;
+    size_t count;
+} gk_contributions;
+
+/* The arguments and result of one call. It and what it points to last until the function returns.
+ * Fields that the kind does not list are zero. */
+typedef struct gk_call {
+    gk_call_kind kind;
+    gk_notice notice;
+    gk_name name;
+    gk_end end;
+    gk_entity entity, target;
+    gk_effect effect;
+    gk_cast cast;
+    gk_value value, old_value, result;
+    const gk_hit *hit;
+    const gk_payload *payload;
+    const gk_subject *subject;
+    gk_contributions contributions;
+    gk_params params;
+    const char *message;
+    gk_status status;
+    gk_cue_phase phase;
+    gk_wake wake;
+    uint32_t step; /* waits finished since the script started or restarted */
+} gk_call;
+
+/* Returns GK_OK, or fails with `return gk_fail(world, "why")` or the status of a call that failed.
+ * A string in `result` or `message` must last until the next hook is called. */
+typedef gk_status (*gk_hook_fn)(gk_world *world, void *context, gk_call *call);
+
+/* A function and its context. Zeroed, there is no hook. */
+typedef struct gk_hook {
+    gk_hook_fn fn;
+    void *context;
+} gk_hook;
+
+/* Sets the error message and returns GK_ERROR_HOOK, for a hook to return. */
+GK_API gk_status gk_fail(gk_world *world, const char *message);
+
+/* Whether some tags, such as a hit's, satisfy a query. */
+GK_API gk_status gk_tags_match(gk_world *world, gk_tags tags, const gk_query *query, bool *matches);
+
+/* Names one listener for gk_unlisten. Never used twice, and never 0. */
+typedef uint64_t gk_subscription;
+
+typedef struct gk_listener {
+    gk_notice notice;
+    const char *name; /* only this name; for events and cues, tags below it too. NULL for all */
+    gk_entity entity; /* only this entity; null for all. Not in rules */
+    gk_hook hook;
+    /* Optional, and not in rules: called with the hook's context once it will never run again.
+     * It must not call Gasket. */
+    void (*release)(void *context);
+} gk_listener;
+
+/* Adds a listener. Those in the rules run first, then the host's in the order that they came.
+ * A GK_ON_TAG listener with a name follows that tag's count, tags below it included; one without
+ * hears of the exact tags that are granted. */
+GK_API gk_status gk_listen(gk_world *world, const gk_listener *listener,
+                           gk_subscription *subscription);
+/* Stops a listener, at once. Returns false if it had already stopped. */
+GK_API bool gk_unlisten(gk_world *world, gk_subscription subscription);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

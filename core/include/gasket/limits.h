@@ -1,0 +1,32 @@
+/* The limits past which Gasket refuses, with GK_ERROR_LIMIT or a mistake in the rules. */
+#ifndef GASKET_LIMITS_H
+#define GASKET_LIMITS_H
+
+/* Bytes in the name of a definition, tag, entity, key or param. */
+#define GK_MAX_NAME_LENGTH 255
+/* Different names of definitions, tags and groups that one world has seen. */
+#define GK_MAX_NAMES 4000000
+/* Parts of a dotted tag. */
+#define GK_MAX_TAG_DEPTH 16
+/* Queries inside one another. */
+#define GK_MAX_QUERY_DEPTH 16
+/* Bytes in a string attribute or param. */
+#define GK_MAX_STRING_LENGTH 1048576
+/* Params of one effect, cast or event. */
+#define GK_MAX_PARAMS 1024
+/* Stacks of one effect, and charges of one ability. */
+#define GK_MAX_STACKS 1000000
+/* Handlers that trigger one another. */
+#define GK_MAX_CHAIN_DEPTH 32
+/* Changes that handlers make for one host call or timer. */
+#define GK_MAX_CHAIN_CHANGES 100000
+/* Bytes in a cast's journal; past it the cast goes on, but cannot be replayed. */
+#define GK_MAX_JOURNAL_SIZE 65536
+/* The default for gk_world_options.max_timers_per_update. */
+#define GK_DEFAULT_MAX_TIMERS_PER_UPDATE 20000000
+/* Seconds on any clock, and in any finite duration: about 126 years. */
+#define GK_MAX_SECONDS 4e9
+/* The fastest that an entity's clock can run. */
+#define GK_MAX_TIME_SCALE 1000.0
+
+#endif
