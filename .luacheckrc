@@ -1,0 +1,16 @@
+-- Only what every supported Lua has, so that a version's own globals are always a visible choice.
+std = "min"
+max_line_length = 100
+exclude_files = { "build*/" }
+
+stds.rules = {
+  read_globals = {
+    "ability", "adjust", "archetype", "attribute", "calculator", "condition", "curve", "effect",
+    "host", "on", "tags", "world",
+  },
+}
+
+files["examples"] = { std = "+rules" }
+files["examples/love-arena"] = { std = "luajit+love+rules" }
+files["scripts/types"] = { unused_args = false, allow_defined_top = true, ignore = { "131", "241" } }
+files["tests"] = { std = "max+busted+rules" }

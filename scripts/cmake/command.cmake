@@ -1,0 +1,22 @@
+# bin/gasket: a shell script that starts Lua on share/gasket/start.lua, wherever the prefix is now.
+if(NOT gasket_lua_executable OR WIN32)
+  message(STATUS "Gasket: the gasket command is left out; it needs Lua and a POSIX shell")
+  return()
+endif()
+
+# Libraries in plain Lua run on any version, so a Lua that has none of its own can borrow them.
+find_path(GASKET_LUA_SPARE_DIR argparse.lua
+  PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH}
+  PATH_SUFFIXES share/lua/${gasket_lua_version} share/lua/5.4 share/lua/5.3
+  DOC "Where to look for Lua libraries that the interpreter does not find")
+set(gasket_spare_path "")
+if(GASKET_LUA_SPARE_DIR)
+  set(gasket_spare_path ";${GASKET_LUA_SPARE_DIR}/?.lua;${GASKET_LUA_SPARE_DIR}/?/init.lua")
+endif()
+
+# The build tree has the layout of an install, except that the command's Lua stays in the checkout.
+get_filename_component(gasket_lua_command "${gasket_lua_executable}" NAME)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/gasket.in" bin/gasket @ONLY)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/start.lua.in" share/gasket/start.lua @ONLY)
+file(CREATE_LINK "${gasket_root}/scripts/cli" "${PROJECT_BINARY_DIR}/share/gasket/cli" SYMBOLIC)
+set(gasket_command "${PROJECT_BINARY_DIR}/bin/gasket")

@@ -1,0 +1,72 @@
+# gasket::lua, the binding for C hosts, and gasket.so, the module for `require`. Neither links a Lua
+# library: they join the host's.
+set(gasket_module_dir "lib/lua/${gasket_lua_version}")
+
+set(gasket_embedded_source "${PROJECT_BINARY_DIR}/embedded.c")
+# Rewritten only when the list changes, so that removing a script also embeds them again.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/embedded.list" CONTENT "${gasket_embedded_scripts}")
+add_custom_command(OUTPUT "${gasket_embedded_source}"
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${gasket_embedded_source}"
+    -P "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
+  DEPENDS ${gasket_embedded_scripts} "${PROJECT_BINARY_DIR}/embedded.list"
+    "${CMAKE_CURRENT_LIST_DIR}/embed.cmake"
+  COMMENT "Embedding scripts/gasket"
+  VERBATIM)
+
+function(gasket_configure_binding target)
+  gasket_configure_target(${target})
+  target_include_directories(${target} PRIVATE
+    "${gasket_root}/bindings" "${gasket_root}/bindings/include" "${gasket_root}/core/include")
+  target_include_directories(${target} SYSTEM PRIVATE "${gasket_lua_includes}")
+endfunction()
+
+add_library(gasket_embedded_object OBJECT "${gasket_embedded_source}")
+gasket_configure_binding(gasket_embedded_object)
+
+if(NOT gasket_binding_sources)
+  return()
+endif()
+
+add_library(gasket_binding_objects OBJECT ${gasket_binding_sources})
+gasket_configure_binding(gasket_binding_objects)
+
+add_library(gasket_lua STATIC
+  $<TARGET_OBJECTS:gasket_binding_objects> $<TARGET_OBJECTS:gasket_embedded_object>)
+add_library(gasket::lua ALIAS gasket_lua)
+target_link_libraries(gasket_lua PUBLIC gasket)
+target_include_directories(gasket_lua PUBLIC "$<BUILD_INTERFACE:${gasket_root}/bindings/include>")
+target_include_directories(gasket_lua SYSTEM PUBLIC "$<BUILD_INTERFACE:${gasket_lua_includes}>")
+set_target_properties(gasket_lua PROPERTIES EXPORT_NAME lua)
+
+if(gasket_optimise_across_files)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT gasket_can_link_time_optimise LANGUAGES C)
+endif()
+
+# Link-time objects suit only the compiler that made them, so the module compiles its own and the
+# installed libraries stay plain machine code.
+add_library(gasket_module MODULE $<TARGET_OBJECTS:gasket_embedded_object>)
+gasket_configure_binding(gasket_module)
+if(gasket_can_link_time_optimise)
+  target_sources(gasket_module PRIVATE ${gasket_binding_sources} ${gasket_core_sources})
+  target_include_directories(gasket_module PRIVATE ${gasket_private_includes})
+  target_link_libraries(gasket_module PRIVATE ${gasket_math_library})
+  set_target_properties(gasket_module PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+elseif(gasket_core_sources)
+  target_link_libraries(gasket_module PRIVATE gasket_binding_objects gasket_core_objects)
+endif()
+set_target_properties(gasket_module PROPERTIES
+  PREFIX ""
+  OUTPUT_NAME gasket
+  ARCHIVE_OUTPUT_NAME gasket_module
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/${gasket_module_dir}>")
+
+if(APPLE)
+  target_link_options(gasket_module PRIVATE "LINKER:-undefined,dynamic_lookup")
+elseif(WIN32 AND gasket_lua_library)
+  # A DLL must name the one that it takes Lua from.
+  target_link_libraries(gasket_module PRIVATE "${gasket_lua_library}")
+elseif(WIN32)
+  message(STATUS "Gasket: gasket.dll is left out; set GASKET_LUA_LIBRARY to the host's Lua DLL")
+  set_target_properties(gasket_module PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,2 @@
+-- Starts busted on whichever Lua runs this file.
+require("busted.runner")({ standalone = false })
