@@ -6,11 +6,13 @@ exclude_files = { "build*/" }
 stds.rules = {
   read_globals = {
     "ability", "adjust", "archetype", "attribute", "calculator", "condition", "curve", "effect",
-    "host", "on", "tags", "world",
+    "host", "load_archetypes", "load_curves", "load_rows", "load_tags", "on", "tags", "world",
   },
 }
+stds.scenario = { read_globals = { "at", "fight", "fighter", "scenario" } }
 
 files["examples"] = { std = "+rules" }
+files["examples/**/scenario*.lua"] = { std = "+scenario" }
 files["examples/love-arena"] = { std = "luajit+love+rules" }
 files["scripts/types"] = { unused_args = false, allow_defined_top = true, ignore = { "131", "241" } }
 files["tests"] = { std = "max+busted+rules" }

@@ -18,5 +18,6 @@ endif()
 get_filename_component(gasket_lua_command "${gasket_lua_executable}" NAME)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/gasket.in" bin/gasket @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/start.lua.in" share/gasket/start.lua @ONLY)
-file(CREATE_LINK "${gasket_root}/scripts/cli" "${PROJECT_BINARY_DIR}/share/gasket/cli" SYMBOLIC)
+file(CREATE_LINK "${gasket_root}/scripts/cli/gasket_cli"
+  "${PROJECT_BINARY_DIR}/share/gasket/gasket_cli" SYMBOLIC)
 set(gasket_command "${PROJECT_BINARY_DIR}/bin/gasket")
