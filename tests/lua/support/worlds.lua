@@ -2,6 +2,7 @@
 local busted = require "busted"
 local gasket = require "gasket"
 local check = require "tests.lua.support.check"
+local events = require "tests.lua.support.events"
 
 local worlds = {}
 
@@ -40,6 +41,14 @@ function worlds.new(rules, options)
         assert(world:load_rules("rules.lua", rules))
     end
     return world
+end
+
+-- A world and a log, to which its rules add lines with `host.log(...)`.
+function worlds.logged(rules, host)
+    local log = events.log()
+    host = host or {}
+    host.log = log.add
+    return worlds.new(rules, { host = host }), log
 end
 
 -- The errors reported since the last call.
