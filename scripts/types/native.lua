@@ -1,0 +1,99 @@
+---@meta gasket.native
+
+-- What the C binding offers the Lua that is embedded with it. None of this is public.
+-- Embedded files get a private `require`, which knows only one another and "gasket.native".
+-- Their chunk names start with "=[gasket]", and errors and tracebacks skip their lines.
+
+---One definition, as `install` takes it. Tables are read raw, and never changed or kept.
+---@class gasket.native.Entry
+---@field kind "attribute"|"effect"|"ability"|"archetype"|"curve"|"condition"|"calculator"|"adjust"|"tags"|"on"|"redirect"
+---@field name? string For "adjust" what it adjusts, for "on" the notice, for "redirect" the old tag.
+---@field where? string Such as "fire.lua:12".
+---@field fields table|function|string What the designer wrote; for "redirect" the new tag.
+---@field filter? string For "on", the name to listen for.
+
+---@class gasket.native
+---@field version string
+---@field world_methods table<string, function> The methods of every world. Add to it.
+local native = {}
+
+---Raises if the seed is not a whole number, or the budget not a positive number or false.
+---@param seed? integer
+---@param budget? number|false Instructions for one hook; nil is 10 million, false is no watchdog.
+---@return any world
+function native.new_world(seed, budget) end
+
+---A table that lives as long as the world. Raises if `world` is not one.
+---@param world any
+---@return table
+function native.private(world) end
+
+---What rule files see as `host`. In a cast its calls, writes and reads of plain values are
+---journaled. A field that is a table of functions gets a proxy of its own.
+---@param world any
+---@param host table
+---@return table
+function native.host_proxy(world, host) end
+
+---A plain copy of a params object or a host proxy, for `pairs` and `next`; else the value itself.
+---@param value any
+---@return any
+function native.contents(value) end
+
+---Runs load-time code under the watchdog and the memory guard. Meanwhile the world refuses every
+---change and random number. Calls nest, and each has a budget of its own.
+---@param world any
+---@param fn function
+---@return boolean ok
+---@return any ... Its results, or the error: a string is left as it is, without a traceback.
+function native.run_rules(world, fn, ...) end
+
+---Calls trusted code, such as the parser of a large table, without charging the running budget
+---for its instructions or memory. Errors pass through. It cannot wait.
+---@param world any
+---@param fn function
+---@return any ...
+function native.unguarded(world, fn, ...) end
+
+---Keeps LuaJIT from compiling a chunk and the functions in it, since the watchdog cannot see into
+---compiled loops. Call it on every rule file. It does nothing on other VMs or with no budget.
+---@param world any
+---@param chunk function
+function native.watch(world, chunk) end
+
+---True while the error in flight (watchdog, memory guard, end of the cast, replay mismatch) must
+---not be swallowed by `pcall` or shown to an `xpcall` handler.
+---@param world any
+---@return boolean
+function native.must_propagate(world) end
+
+---A guarded coroutine that counts as part of whatever resumes it. When a wait yields from it, yield
+---the same values, and resume it with what comes back.
+---@param world any
+---@param fn function
+---@return thread
+function native.coroutine(world, fn) end
+
+---"set" replaces the rules and replays the casts, "add" adds to the rules, "check" changes nothing.
+---Raises where loading is not allowed, as in a handler.
+---@param world any
+---@param list gasket.native.Entry[]
+---@param mode "set"|"add"|"check"
+---@param force? boolean
+---@return string[]? warnings
+---@return string? message One `where: kind "name": cause` on each line.
+function native.install(world, list, mode, force) end
+
+---Has the next `install` call `fn` once its rules are certain, before any cast is replayed or
+---handler runs. That `install` forgets it, whether or not it succeeds.
+---@param world any
+---@param fn function
+function native.before_swap(world, fn) end
+
+---For tests: throws away each coroutine at every wait, so that every wake replays the journal.
+---A new world starts with this on if the environment has GASKET_TEST_REPLAY=1.
+---@param world any
+---@param on boolean
+function native.always_replay(world, on) end
+
+return native
