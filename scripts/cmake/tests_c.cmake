@@ -29,8 +29,10 @@ if(gasket_support_sources)
   set(gasket_test_libraries gasket_test_support)
 endif()
 
-# One program for each test_*.c in a folder of tests/, linked with any further arguments.
+# One program for each test_*.c in a folder of tests/, linked with any further arguments. The
+# target gasket_<folder>_tests builds them all.
 function(gasket_add_cmocka_tests folder)
+  add_custom_target(gasket_${folder}_tests)
   gasket_glob(sources tests/${folder}/test_*.c)
   foreach(source IN LISTS sources)
     gasket_test_name(name "${source}")
@@ -39,6 +41,7 @@ function(gasket_add_cmocka_tests folder)
     gasket_configure_target(${target})
     target_link_libraries(${target} PRIVATE ${ARGN} ${gasket_test_libraries})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+    add_dependencies(gasket_${folder}_tests ${target})
     gasket_add_test(${name} ${target})
   endforeach()
 endfunction()
