@@ -1,0 +1,71 @@
+/* Failure inside the core: a raise jumps to the nearest guard, which undoes the work so far.
+ * Every public call sets its own guard, so a jump never crosses a host's code. */
+#ifndef GK_BASE_ERROR_H
+#define GK_BASE_ERROR_H
+
+#include "gasket.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define GK_NORETURN __attribute__((noreturn))
+#define GK_NOINLINE __attribute__((noinline))
+#define GK_INLINE static inline __attribute__((always_inline))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define GK_FORMAT(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#else
+#define GK_FORMAT(at) __attribute__((format(printf, at, (at) + 1)))
+#endif
+#else
+#define GK_NORETURN __declspec(noreturn)
+#define GK_NOINLINE __declspec(noinline)
+#define GK_INLINE static inline
+#define GK_FORMAT(at)
+#endif
+
+/* Apple's plain setjmp also saves the signal mask, with a system call. */
+#if defined(__APPLE__)
+#define GK_SETJMP(jump) _setjmp(jump)
+#define GK_LONGJMP(jump) _longjmp(jump, 1)
+#else
+#define GK_SETJMP(jump) setjmp(jump)
+#define GK_LONGJMP(jump) longjmp(jump, 1)
+#endif
+
+#define GK_ZERO(object) memset(&(object), 0, sizeof(object))
+#define GK_SHORT_MESSAGE 1024
+
+typedef struct gk_guard {
+    jmp_buf jump;
+    struct gk_guard *outer;
+} gk_guard;
+
+/* What all core code needs: somewhere to get memory and somewhere to fail. */
+typedef struct gk_context {
+    gk_allocator allocator;
+    gk_guard *guard;
+    gk_status status;
+    bool message_is_long;
+    char *long_message;
+    size_t long_capacity;
+    char short_message[GK_SHORT_MESSAGE]; /* so that failing needs no memory */
+} gk_context;
+
+void gk_context_init(gk_context *context, const gk_allocator *allocator);
+void gk_context_free(gk_context *context);
+const char *gk_context_message(const gk_context *context);
+
+/* Records a failure and returns its status. The arguments may include the current message. */
+gk_status gk_set_error(gk_context *context, gk_status status, const char *format, ...) GK_FORMAT(3);
+GK_NORETURN void gk_raise(gk_context *context, gk_status status, const char *format, ...)
+    GK_FORMAT(3);
+/* Raises the failure that is already recorded. */
+GK_NORETURN void gk_reraise(gk_context *context);
+GK_NORETURN void gk_raise_memory(gk_context *context);
+
+/* Runs `body` under a guard that undoes nothing, and returns what it raised. */
+gk_status gk_protect(gk_context *context, void (*body)(void *), void *argument);
+
+#endif

@@ -1,0 +1,55 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+static void *resize_with_libc(void *context, void *block, size_t old_size, size_t new_size) {
+    (void)context;
+    (void)old_size;
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
+}
+
+gk_allocator gk_allocator_or_default(const gk_allocator *allocator) {
+    gk_allocator libc = {resize_with_libc, NULL};
+    return allocator && allocator->resize ? *allocator : libc;
+}
+
+void *gk_try_resize(gk_context *context, void *block, size_t old_size, size_t new_size) {
+    return context->allocator.resize(context->allocator.context, block, old_size, new_size);
+}
+
+void *gk_allocate(gk_context *context, size_t size) {
+    void *block = gk_try_resize(context, NULL, 0, size);
+    if (!block)
+        gk_raise_memory(context);
+    return memset(block, 0, size);
+}
+
+void gk_free(gk_context *context, void *block, size_t size) {
+    if (block)
+        (void)gk_try_resize(context, block, size, 0);
+}
+
+bool gk_try_grow(gk_context *context, void *items, size_t *capacity, size_t needed, size_t size) {
+    if (needed > SIZE_MAX / 2 / size)
+        return false;
+    size_t larger = *capacity < 8 ? 16 : *capacity * 2;
+    if (larger < needed)
+        larger = needed;
+    void *block;
+    memcpy((void *)&block, items, sizeof block);
+    block = gk_try_resize(context, block, *capacity * size, larger * size);
+    if (!block)
+        return false;
+    memcpy(items, (void *)&block, sizeof block);
+    *capacity = larger;
+    return true;
+}
+
+void gk_grow(gk_context *context, void *items, size_t *capacity, size_t needed, size_t size) {
+    if (!gk_try_grow(context, items, capacity, needed, size))
+        gk_raise_memory(context);
+}

@@ -1,0 +1,44 @@
+/* Values, and arithmetic that keeps integers exact and reports what it cannot hold. */
+#ifndef GK_BASE_NUMBER_H
+#define GK_BASE_NUMBER_H
+
+#include "base/error.h"
+
+static inline gk_value gk_nil(void) {
+    gk_value value = {GK_NIL, 0, {0}};
+    return value;
+}
+
+static inline bool gk_is_numeric(gk_type type) {
+    return type == GK_NUMBER || type == GK_INTEGER;
+}
+
+/* A number that is finite, or an integer. */
+static inline bool gk_is_finite(gk_value value) {
+    return value.type == GK_INTEGER || (value.type == GK_NUMBER && isfinite(value.as.number));
+}
+
+/* As in "must be a number". */
+const char *gk_type_phrase(gk_type type);
+gk_value gk_string_of(const char *text, size_t length);
+/* 0, false or "". */
+gk_value gk_zero_of(gk_type type);
+/* A whole number as an integer, where one can hold it; anything else as it is. */
+gk_value gk_by_value(gk_value value);
+bool gk_values_equal(gk_value a, gk_value b);
+bool gk_less(gk_value a, gk_value b);
+
+/* Exact for two integers, in which case false means overflow; otherwise floating-point. */
+bool gk_sum(gk_value a, gk_value b, gk_value *sum);
+bool gk_difference(gk_value a, gk_value b, gk_value *difference);
+bool gk_times_count(gk_value a, uint32_t count, gk_value *product);
+/* By repeated multiplication, which unlike pow is the same everywhere. */
+double gk_power(double base, uint32_t exponent);
+
+/* Makes a value fit a type, rounding for an integer and dropping the sign of zero. Returns
+ * GK_ERROR_TYPE, GK_ERROR_NOT_FINITE or GK_ERROR_OVERFLOW if it cannot. */
+gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding);
+
+double gk_curve_at(gk_curve_points points, double level);
+
+#endif

@@ -1,0 +1,255 @@
+/* Rules as one world runs them: checked, with every name interned and every reference resolved.
+ * State refers to a definition by its name, never by address, so a program can be replaced. */
+#ifndef GK_RULES_PROGRAM_H
+#define GK_RULES_PROGRAM_H
+
+#include "base/names.h"
+#include "base/ticks.h"
+#include "rules/query.h"
+
+/* What every linked definition starts with. */
+typedef struct gk_label {
+    gk_name name;
+    const char *title; /* starts messages: `fire.lua:12: effect "Burn"`, or `effect "Burn"` */
+} gk_label;
+
+typedef struct gk_amount {
+    gk_magnitude_kind kind;
+    gk_read read;
+    bool snapshot;     /* only in `modifiers` and `tick`, and never for a constant */
+    gk_name attribute; /* for SOURCE and TARGET */
+    gk_value constant; /* by value, so whole numbers are integers; for PARAM, the default */
+    const char *param;
+    gk_curve_points points;
+    gk_hook hook;
+    double scale, offset;
+    /* The keys under which an effect keeps x. They are saved, and stay the same across reloads.
+     * last_key, for SOURCE only: "source.<value|base|bonus>.<attribute>".
+     * snapshot_key, with `snapshot` only: "snapshot.<source|target>.<read>.<attribute>", or for
+     * other kinds "snapshot.<modifiers|tick>.<op>.<n>.<attribute>", where n counts the earlier
+     * terms of that list with the same operation and attribute. */
+    const char *last_key, *snapshot_key;
+} gk_amount;
+
+/* A condition: a query or a hook. With neither it is absent. */
+typedef struct gk_gate {
+    const gk_test *test;
+    gk_hook hook;
+    gk_name name; /* of the named condition that the hook is from, or 0 */
+    gk_params params;
+} gk_gate;
+
+static inline bool gk_gate_is_set(const gk_gate *gate) {
+    return gate->test || gate->hook.fn;
+}
+
+/* One operation of a modifier. A modifier's terms are adjacent, in the order of gk_op. */
+typedef struct gk_term {
+    gk_name attribute, group;
+    gk_op op;
+    int32_t stage, priority;
+    bool continues; /* from the same modifier as the term before it */
+    gk_amount amount;
+    gk_gate when;
+    const gk_test *context;
+} gk_term;
+
+#define GK_MAX_TERMS 65535
+
+typedef struct gk_terms {
+    const gk_term *items;
+    size_t count;
+} gk_terms;
+
+typedef struct gk_script {
+    gk_terms terms;
+    gk_hook execute;
+} gk_script;
+
+typedef struct gk_limit {
+    gk_value value; /* in the attribute's type, or nil */
+    gk_name attribute;
+} gk_limit;
+
+typedef struct gk_attribute_rule {
+    gk_label label;
+    gk_type type;
+    gk_round round;
+    gk_value base;    /* in the attribute's type; never nil */
+    bool starts_full; /* a pool with a maximum and no base */
+    bool pool, meta, keeps_ratio;
+    bool derived; /* by derive_from or derive */
+    gk_name derive_from;
+    double derive_scale, derive_offset;
+    gk_limit min, max;
+    gk_hook derive, calculate, before_change, on_change, get, set;
+} gk_attribute_rule;
+
+/* A filter. `source` is only ever set for one that came with a call. */
+typedef struct gk_picker {
+    gk_name name;
+    const char *key;
+    const gk_test *tags, *grants;
+    gk_entity source;
+} gk_picker;
+typedef struct gk_pickers {
+    const gk_picker *items;
+    size_t count;
+} gk_pickers;
+
+/* A hook for an attribute or an event tag. Lists of them are sorted by the name's text. */
+typedef struct gk_keyed_hook {
+    gk_name name;
+    gk_hook hook;
+} gk_keyed_hook;
+typedef struct gk_keyed_hooks {
+    const gk_keyed_hook *items;
+    size_t count;
+} gk_keyed_hooks;
+
+typedef struct gk_amounts {
+    const gk_amount *const *items;
+    size_t count;
+} gk_amounts;
+
+typedef struct gk_effect_rule {
+    gk_label label;
+    gk_amount duration, period, chance, max_duration;
+    gk_script instant, tick;
+    gk_terms modifiers;
+    gk_tags tags, grants, cues; /* as written, without repeats */
+    gk_names abilities;
+    const gk_test *cancels, *blocks;
+    gk_keyed_hooks intercept, intercept_gain, on_event;
+    int32_t priority;
+    bool tick_on_apply;
+    gk_gate target_requires, source_requires, active_when, remove_when;
+    gk_resume on_resume;
+    gk_pickers immunity, removes;
+    gk_stacking stacking; /* its max_duration is unused */
+    gk_name aura_effect;
+    gk_hook aura_targets;
+    gk_ticks aura_every, aura_linger;
+    gk_hook on_apply, on_tick, on_stack, on_overflow, on_dealt, on_block, on_remove;
+
+    gk_amounts snapshots;       /* every amount with `snapshot` */
+    gk_amounts source_reads;    /* every SOURCE amount */
+    gk_amounts required_params; /* every PARAM amount with no default */
+    /* Nothing but constant duration, period and `instant`, `tick` and `modifiers` lists, and
+     * `tags`; each term has a constant number, stage 0 and no group, `when` or `context`. */
+    bool simple;
+} gk_effect_rule;
+
+typedef struct gk_price {
+    gk_name attribute;
+    gk_amount amount;
+} gk_price;
+typedef struct gk_prices {
+    const gk_price *items; /* sorted by the attribute's text */
+    size_t count;
+} gk_prices;
+
+typedef struct gk_use {
+    gk_name effect;
+    gk_params params;
+} gk_use;
+typedef struct gk_uses {
+    const gk_use *items;
+    size_t count;
+} gk_uses;
+
+typedef struct gk_ability_rule {
+    gk_label label;
+    gk_tags tags, grants;
+    gk_prices cost;
+    gk_amount cooldown;
+    gk_name cost_effect, cooldown_effect;
+    uint32_t charges;
+    gk_gate owner_requires, source_requires, target_requires, cancel_when;
+    const gk_test *cancels, *blocks;
+    gk_reactivate reactivate;
+    gk_trigger trigger;
+    gk_name trigger_tag;
+    bool manual_commit;
+    gk_uses applies;
+    gk_hook can_activate, activate, on_end;
+    /* Nothing but `tags`, constant `cost` and `cooldown`, and `applies` without params. */
+    bool simple;
+} gk_ability_rule;
+
+/* An attribute with its starting base, or an ability with its level. Nil means the default. */
+typedef struct gk_kit_item {
+    gk_name name;
+    gk_value value;
+} gk_kit_item;
+typedef struct gk_kit_items {
+    const gk_kit_item *items; /* sorted by text, without repeats */
+    size_t count;
+} gk_kit_items;
+
+/* A loadout. It leaves out attributes that are only named as a bound or `from`. */
+typedef struct gk_kit {
+    gk_kit_items attributes, abilities;
+    gk_tags tags;
+    gk_uses effects;
+    gk_value level;
+} gk_kit;
+
+/* With everything that it extends folded in; the ancestors' effects come first. */
+typedef struct gk_archetype_rule {
+    gk_label label;
+    gk_kit kit;
+    gk_keyed_hooks calculate;
+} gk_archetype_rule;
+
+typedef struct gk_curve_rule {
+    gk_label label;
+    gk_curve_points points;
+} gk_curve_rule;
+
+typedef struct gk_function_rule {
+    gk_label label;
+    gk_hook hook;
+} gk_function_rule;
+
+typedef struct gk_adjuster {
+    gk_hook hook;
+    const char *title;
+} gk_adjuster;
+
+typedef struct gk_rule_listener {
+    gk_notice notice;
+    gk_name name;
+    gk_hook hook;
+} gk_rule_listener;
+
+#define GK_KIND_COUNT (GK_CALCULATOR + 1)
+#define GK_ADJUST_COUNT (GK_ADJUST_DURATION + 1)
+
+/* What the rules say about one name. */
+typedef struct gk_symbol {
+    const gk_label *rules[GK_KIND_COUNT];
+    gk_name renamed_to[GK_KIND_COUNT];
+    gk_name redirect; /* the tag that this one now means */
+    bool declared;
+} gk_symbol;
+
+/* Zeroed, it has no rules. */
+typedef struct gk_program {
+    GK_VECTOR(gk_symbol) symbols;              /* by name; later names have none */
+    GK_VECTOR(gk_name) defined[GK_KIND_COUNT]; /* in the order added, which must not matter */
+    GK_VECTOR(gk_adjuster) adjusters[GK_ADJUST_COUNT];
+    GK_VECTOR(gk_rule_listener) listeners;
+    bool declares_tags;
+    gk_scratch memory;
+} gk_program;
+
+void gk_program_free(gk_context *context, gk_program *program);
+
+/* NULL if it is not defined. */
+static inline const gk_label *gk_program_find(const gk_program *program, gk_kind kind,
+                                              gk_name name) {
+    return name < program->symbols.count ? program->symbols.items[name].rules[kind] : NULL;
+}
+
+#endif

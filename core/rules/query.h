@@ -1,0 +1,37 @@
+/* Compiled queries. */
+#ifndef GK_RULES_QUERY_H
+#define GK_RULES_QUERY_H
+
+#include "base/names.h"
+#include "base/text.h"
+
+/* A run of words with no pointers, so that state can hold one. The first word of each node is its
+ * kind in the low two bits, with its size in words, children included, above them. A tag node's
+ * second word is the name; other nodes are followed by their children. */
+typedef uint32_t gk_test;
+
+typedef enum gk_test_kind {
+    GK_TEST_TAG,
+    GK_TEST_ALL,
+    GK_TEST_ANY,
+    GK_TEST_NONE
+} gk_test_kind;
+
+static inline gk_test_kind gk_test_kind_of(const gk_test *test) {
+    return (gk_test_kind)(*test & 3);
+}
+
+static inline size_t gk_test_words(const gk_test *test) {
+    return *test >> 2;
+}
+
+typedef bool (*gk_holds_fn)(void *holder, gk_name tag);
+
+bool gk_test_passes(const gk_test *test, gk_holds_fn holds, void *holder);
+/* Over a plain list of tags, each of which also stands for its parents. */
+bool gk_test_passes_tags(const gk_name_table *names, const gk_test *test, gk_tags tags);
+/* In words, such as `State.Armed and not State.Stunned`. */
+void gk_test_describe(gk_context *context, const gk_name_table *names, const gk_test *test,
+                      gk_text *text);
+
+#endif

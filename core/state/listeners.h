@@ -1,0 +1,47 @@
+/* Who listens to what. This is outside the state: saving and rolling back leave it alone. */
+#ifndef GK_STATE_LISTENERS_H
+#define GK_STATE_LISTENERS_H
+
+#include "base/memory.h"
+
+#define GK_NOTICE_COUNT (GK_ON_ERROR + 1)
+
+typedef struct gk_listening {
+    gk_subscription subscription; /* 0 for a free slot */
+    uint32_t next, previous;      /* in its bucket */
+    gk_notice notice;
+    gk_name name;
+    gk_entity entity;
+    bool from_rules;
+    gk_hook hook;
+    void (*release)(void *context);
+} gk_listening;
+
+/* Zeroed, it is empty. */
+typedef struct gk_listeners {
+    GK_VECTOR(gk_listening) slots; /* slot 0 is unused */
+    GK_VECTOR(uint32_t) buckets;
+    GK_VECTOR(gk_subscription) found;
+    uint32_t free_slot;
+    uint64_t serial;
+    uint32_t count[GK_NOTICE_COUNT];
+    uint32_t on_entities, sweep_at;
+} gk_listeners;
+
+/* After this, adding so many listeners cannot fail. */
+void gk_listeners_reserve(gk_context *context, gk_listeners *listeners, size_t count);
+gk_subscription gk_listeners_add(gk_context *context, gk_listeners *listeners,
+                                 const gk_listening *listening);
+bool gk_listeners_remove(gk_listeners *listeners, gk_subscription subscription);
+void gk_listeners_remove_rules(gk_listeners *listeners);
+/* Drops the listeners of entities for which `keep` is false. */
+void gk_listeners_sweep(gk_listeners *listeners, bool (*keep)(void *, gk_entity), void *context);
+/* Fills `found`, in calling order, with those for this entity or any, and for one of these names,
+ * where 0 stands for listeners with no name. It needs no memory. */
+void gk_listeners_find(gk_listeners *listeners, gk_notice notice, gk_entity entity,
+                       const gk_name *names, size_t name_count);
+/* NULL once it has stopped. */
+const gk_listening *gk_listeners_get(const gk_listeners *listeners, gk_subscription subscription);
+void gk_listeners_free(gk_context *context, gk_listeners *listeners);
+
+#endif

@@ -1,0 +1,294 @@
+/* The records that make up a world's state. They hold indexes and offsets, never pointers, so a
+ * copy of their pools is a snapshot. Index 0 means none. No index may ever decide an order. */
+#ifndef GK_STATE_RECORDS_H
+#define GK_STATE_RECORDS_H
+
+#include "base/ticks.h"
+
+typedef uint32_t gk_index;
+
+/* A place in a list. The first record's `previous` is the last record. */
+typedef struct gk_link {
+    gk_index next, previous;
+} gk_link;
+
+/* Bytes in the arena. */
+typedef struct gk_blob {
+    uint32_t offset, size;
+} gk_blob;
+
+/* A hash table in the arena, from nonzero keys to nonzero values. */
+typedef struct gk_map {
+    uint32_t offset, mask, count;
+} gk_map;
+
+/* A value whose type is known from elsewhere. Booleans are integers. */
+typedef union gk_cell {
+    double number;
+    int64_t integer;
+    gk_blob text;
+} gk_cell;
+
+/* What a key in an entity's map is about. The key's low bits are a name, unless noted. */
+typedef enum gk_aspect {
+    GK_KEY_ATTRIBUTE = 1, /* -> attribute record */
+    GK_KEY_GRANT,         /* -> grant record */
+    GK_KEY_TAG_TOTAL,     /* -> grants of the tag and of those below it */
+    GK_KEY_TAG_EXACT,     /* -> grants of the tag itself */
+    GK_KEY_TAG_LOOSE,     /* -> those of them that add_tag or the loadout gave */
+    /* The rest are signals: things that a hook can read, -> the first edge that depends on it. */
+    GK_SIGNAL_VALUE,
+    GK_SIGNAL_BASE,
+    GK_SIGNAL_TAG,
+    GK_SIGNAL_EFFECT, /* low bits: an effect's index */
+    GK_SIGNAL_PART    /* low bits: a gk_part */
+} gk_aspect;
+
+typedef enum gk_part {
+    GK_PART_LIFE,
+    GK_PART_FIELDS,
+    GK_PART_ATTRIBUTES,
+    GK_PART_MODIFIERS,
+    GK_PART_TAGS,
+    GK_PART_EFFECTS,
+    GK_PART_ABILITIES,
+    GK_PART_SOURCED, /* effects that must note this entity's last values when it is destroyed */
+    GK_PART_ROSTER   /* on entity 0, which stands for the world: who exists */
+} gk_part;
+
+#define GK_KEY_BITS 28
+#define GK_KEY(aspect, low) ((uint32_t)(aspect) << GK_KEY_BITS | (uint32_t)(low))
+#define GK_KEY_HIGH(key) ((key) >> GK_KEY_BITS)
+#define GK_KEY_LOW(key) ((key) & ((1U << GK_KEY_BITS) - 1))
+
+/* Something that is computed again when what it read changes: GK_KEY(kind, record index). */
+typedef uint32_t gk_node;
+typedef enum gk_node_kind {
+    GK_NODE_BASE = 1, /* a derived base */
+    GK_NODE_MODIFIER, /* a live magnitude and a `when` */
+    GK_NODE_VALUE,
+    GK_NODE_EFFECT, /* active_when and remove_when */
+    GK_NODE_CAST    /* cancel_when and wait_until */
+} gk_node_kind;
+
+/* A time scale of 1. It holds thousandths, thirds and sevenths exactly. */
+#define GK_SCALE_ONE 7056000
+
+typedef struct gk_entity_record {
+    gk_link link; /* living entities, oldest first */
+    uint32_t stamp;
+    bool ended;
+    bool has_bound; /* has an attribute that is bound to a host's field */
+    gk_map map;
+    uint32_t watchers; /* edges that depend on it */
+    /* Counts that let the common case skip a search. */
+    uint32_t
+        reactive; /* active effects with an interceptor, immunity, blocks, on_dealt or on_event */
+    uint32_t triggers;               /* grant records whose ability has a trigger */
+    gk_index effects, ledger, casts; /* lists, oldest first */
+    gk_index grants;                 /* a list, by the ability's text */
+    gk_index next_by_id, next_by_name;
+    gk_name archetype;
+    gk_blob name;
+    uint64_t id;
+    double level;
+    /* Its own clock reads anchor + (now - anchor) * scale / GK_SCALE_ONE. */
+    int64_t scale;
+    gk_ticks anchor;
+} gk_entity_record;
+
+enum {
+    GK_ATTRIBUTE_FRESH = 1,      /* added by this operation, so it has no change to report */
+    GK_ATTRIBUTE_FILLING = 2,    /* a pool that ends this operation full */
+    GK_ATTRIBUTE_CONTEXTUAL = 4, /* has a modifier with a context */
+    /* A number or integer whose rule has no hook, `derive`, `meta` or ratio, nor has its archetype.
+     */
+    GK_ATTRIBUTE_PLAIN = 8
+};
+
+typedef struct gk_attribute_record {
+    gk_name name;
+    gk_index entity;
+    gk_cell value, base;
+    gk_index modifiers; /* a list by stage, then age of the owner, then term */
+    gk_index extra;
+    gk_index sources, base_sources; /* the edges of its two nodes */
+    uint32_t change;                /* 1 + its place in world->changes; 0 between operations */
+    uint32_t work, base_work;       /* not state: hints into the settling work list */
+    uint8_t type, flags;
+} gk_attribute_record;
+
+/* For an attribute with a ratio, a `before_change`, or a host's field. */
+typedef struct gk_attribute_extra {
+    gk_index unused;
+    gk_cell anchor; /* the base as last written, when the maximum was anchor_max */
+    double anchor_max;
+    double last_max;    /* the maximum that the base is in proportion to now */
+    gk_cell raw, prior; /* what before_change last got, kept so that asking again changes nothing */
+    gk_cell last_set;   /* what the host's field should hold */
+} gk_attribute_extra;
+
+enum {
+    GK_MODIFIER_LEDGER = 1,    /* its owner is a ledger entry, not an effect */
+    GK_MODIFIER_INHIBITED = 2, /* its effect is */
+    GK_MODIFIER_OFF = 4,       /* its `when` does not hold */
+    GK_MODIFIER_DYNAMIC = 8,   /* not a constant without `when`, so it is a node */
+    GK_MODIFIER_FANCY = 16,    /* has a stage, a group or a context */
+    GK_MODIFIER_FRESH = 32     /* being applied: a failing hook refuses the application */
+};
+
+/* One operation of one modifier, with its current amount. */
+typedef struct gk_modifier_record {
+    gk_link link;
+    gk_cell value;      /* stacks included */
+    gk_index attribute; /* 0 while the entity lacks it */
+    gk_index owner;
+    gk_index sibling; /* the owner's next, in the order of terms */
+    gk_index sources;
+    uint32_t work; /* not state */
+    uint16_t term; /* its place in the effect's `modifiers`, or in the ledger entry */
+    uint8_t flags;
+    unsigned op : 4, type : 4;
+} gk_modifier_record;
+
+/* A ledger operation that follows an attribute. Any other magnitude there is fixed when set. */
+typedef struct gk_ledger_read {
+    double scale, offset;
+    gk_name attribute; /* 0 for a constant, which is in its modifier record */
+    uint8_t from_source, read;
+} gk_ledger_read;
+
+/* One modifier under a key. */
+typedef struct gk_ledger_record {
+    gk_link link;
+    uint64_t serial;
+    gk_index entity, modifiers, timer;
+    gk_name attribute, group, condition;
+    int32_t stage, priority;
+    gk_entity source;
+    gk_blob key;
+    gk_blob reads;         /* a gk_ledger_read for each term, or nothing if all are constant */
+    gk_blob when, context; /* tests */
+    gk_blob condition_params;
+} gk_ledger_record;
+
+enum {
+    GK_EFFECT_ON = 1,       /* on its target; otherwise it is being applied, or has ended */
+    GK_EFFECT_ACTIVE = 2,   /* holds its modifiers, tags and abilities */
+    GK_EFFECT_COOLDOWN = 4, /* applied as an ability's cooldown */
+    GK_EFFECT_HELD = 8, /* applied by a cast's hold or an aura; stacks only with others that are */
+    GK_EFFECT_STAND_IN = 16, /* shows an ability to a hook; its name is the ability's */
+    GK_EFFECT_PREPARED = 32  /* being applied with a source's earlier values */
+};
+
+typedef struct gk_effect_record {
+    gk_link link;
+    uint32_t stamp;
+    gk_name name;
+    gk_index target;
+    gk_index modifiers; /* the first; inhibited effects keep theirs */
+    gk_index expiry;    /* none if endless; with a timer for each stack, the soonest */
+    gk_index tick;
+    gk_index extra;
+    uint32_t stacks : 24, flags : 8;
+    gk_entity source;
+    uint64_t serial;
+    double level;
+} gk_effect_record;
+
+/* What most effects do without. */
+typedef struct gk_effect_extra {
+    gk_blob params, captures; /* both are params */
+    gk_blob tags;             /* gk_names added by the application, sorted by text */
+    gk_blob key;
+    gk_name ability;
+    gk_index sources;
+    gk_index aura_timer, holds; /* of an aura; its holds are by the id of their target */
+    uint32_t claims;            /* of a held effect: the stacks that holds stand for */
+    uint32_t flips; /* not state: how often active_when turned in operation `flip_epoch` */
+    uint64_t flip_epoch;
+} gk_effect_extra;
+
+/* A cast's or an aura's claim on an effect, which may have ended by itself since. */
+typedef struct gk_hold_record {
+    gk_link link;
+    gk_effect effect;
+    uint32_t stacks; /* 0 while the effect lingers after an aura */
+} gk_hold_record;
+
+/* An entity's dealings with one ability. It outlasts the grant while a cooldown runs. */
+typedef struct gk_grant_record {
+    gk_link link;
+    gk_name name;
+    gk_index entity;
+    gk_index timer;   /* to the next charge; none if that wait is endless */
+    uint32_t spent;   /* charges that are missing */
+    uint32_t lenders; /* active effects that grant it */
+    bool direct;      /* granted by the host or the loadout */
+    bool has_level;
+    bool announced; /* whether it was granted when the last operation ended */
+    double level;
+} gk_grant_record;
+
+typedef enum gk_cast_phase {
+    GK_CAST_ENDED,
+    GK_CAST_QUEUED, /* its script is about to run; like RUNNING, never seen between calls */
+    GK_CAST_RUNNING,
+    GK_CAST_WAITS_TIME,
+    GK_CAST_WAITS_EVENT,
+    GK_CAST_WAITS_TAGS
+} gk_cast_phase;
+
+typedef struct gk_cast_record {
+    gk_link link;
+    uint32_t stamp;
+    gk_name name;
+    gk_index owner;
+    gk_index timer; /* the wait or its timeout; none if endless */
+    gk_index holds; /* a list, oldest first */
+    gk_index sources;
+    gk_name awaited_tag;
+    uint32_t step;
+    uint8_t phase;
+    bool committed, unreplayable;
+    bool follows_tag; /* started by tag_present, so it ends when the tag goes */
+    bool lost;        /* not saved: was unreplayable at a restore or rollback */
+    uint64_t serial;
+    uint64_t source, target; /* ids, or 0 */
+    double level;
+    gk_blob params, journal, awaited_test;
+} gk_cast_record;
+
+/* At one instant timers fire by class, then by their owner's age, then in this order. */
+typedef enum gk_timer_kind {
+    GK_TIMER_TICK,
+    GK_TIMER_AURA,
+    GK_TIMER_EXPIRY,
+    GK_TIMER_LEDGER,
+    GK_TIMER_RECHARGE,
+    GK_TIMER_WAIT
+} gk_timer_kind;
+
+/* Only timer.c writes these, because it undoes them in its own way. */
+typedef struct gk_timer_record {
+    gk_index next, previous; /* in its run */
+    gk_ticks due;            /* on the world's clock; GK_NEVER while paused */
+    uint64_t order;
+    gk_ticks deadline; /* on its entity's clock */
+    gk_ticks span;     /* the whole duration, period or cooldown */
+    gk_index owner;
+    gk_index sibling; /* the next stack's timer, by deadline and then span */
+} gk_timer_record;
+
+/* `node` read `key` of `entity`. Edges are rebuilt, not saved. */
+typedef struct gk_edge_record {
+    gk_link link; /* the edges on the same signal */
+    gk_node node;
+    gk_index next_of_node;
+    uint32_t key;
+    gk_index entity; /* GK_GONE once that entity has been freed */
+} gk_edge_record;
+
+#define GK_GONE UINT32_MAX
+
+#endif

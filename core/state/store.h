@@ -1,0 +1,62 @@
+/* Where the state lives: flat pools and a few scalars. Copying them is a snapshot. */
+#ifndef GK_STATE_STORE_H
+#define GK_STATE_STORE_H
+
+#include "base/memory.h"
+#include "state/records.h"
+
+typedef enum gk_pool_id {
+    GK_ENTITIES,
+    GK_ATTRIBUTES,
+    GK_ATTRIBUTE_EXTRAS,
+    GK_MODIFIERS,
+    GK_LEDGER,
+    GK_EFFECTS,
+    GK_EFFECT_EXTRAS,
+    GK_HOLDS,
+    GK_GRANTS,
+    GK_CASTS,
+    GK_EDGES,
+    GK_TIMERS,
+    GK_HEAP,  /* the first timer of each run; its capacity is never less than the timers' */
+    GK_ARENA, /* in units of GK_ARENA_UNIT bytes */
+    GK_POOL_COUNT
+} gk_pool_id;
+
+#define GK_ARENA_UNIT 16
+#define GK_ARENA_CLASSES 40
+#define GK_TAIL_HINTS 32
+
+/* Record 0 always exists and stays zero, but for entity 0's map. A free record is zero too, apart
+ * from its first word, which links it to the next. */
+typedef struct gk_pool {
+    char *bytes;
+    uint32_t count, capacity, record_size;
+    gk_index free;
+} gk_pool;
+
+/* The scalars that the undo log restores by address. */
+typedef struct gk_totals {
+    gk_ticks now;
+    uint64_t random;
+    uint64_t last_id;            /* of an entity */
+    uint64_t last_serial;        /* of an effect, cast, ledger entry or cooldown */
+    gk_index entities;           /* the list of the living */
+    uint32_t unreplayable, lost; /* running casts with those marks */
+    gk_map by_id, by_name;
+    uint32_t arena_free[GK_ARENA_CLASSES];
+    gk_index tail_hints[GK_TAIL_HINTS]; /* where the last timer of some span and kind went */
+} gk_totals;
+
+typedef struct gk_store {
+    gk_pool pools[GK_POOL_COUNT];
+    gk_totals totals;
+} gk_store;
+
+/* `store` must be zeroed. If this raises, gk_store_free still cleans up. */
+void gk_store_init(gk_context *context, gk_store *store);
+void gk_store_free(gk_context *context, gk_store *store);
+/* Makes room for `count` records in all, and may move the pool. */
+void gk_pool_reserve(gk_context *context, gk_pool *pool, size_t count);
+
+#endif
