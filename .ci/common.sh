@@ -3,6 +3,7 @@
 set -euo pipefail
 . scripts/packages.sh
 
+# shellcheck disable=SC2034 # used by the stages
 root=$PWD
 need_packages "${test_packages[@]}" ninja-build
 
