@@ -21,3 +21,13 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/start.lua.in" share/gasket/s
 file(CREATE_LINK "${gasket_root}/scripts/cli/gasket_cli"
   "${PROJECT_BINARY_DIR}/share/gasket/gasket_cli" SYMBOLIC)
 set(gasket_command "${PROJECT_BINARY_DIR}/bin/gasket")
+
+# `lua` in the build folder tries the module without installing it.
+# AddressSanitizer must be in a process from its start, and the interpreter was built without it.
+set(gasket_preload "")
+if(GASKET_SANITIZE MATCHES "address")
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so
+    OUTPUT_VARIABLE gasket_asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(gasket_preload "export LD_PRELOAD='${gasket_asan_runtime}'")
+endif()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/lua.in" lua @ONLY)

@@ -1,17 +1,9 @@
-# The busted specs, and the scripts `lua` and `busted` in the build folder that run them.
+# The busted specs, and the script `busted` in the build folder that runs them.
 if(NOT gasket_command)
   message(FATAL_ERROR "The tests need the Lua ${gasket_lua_kind} interpreter. Install it, or set "
     "GASKET_LUA_EXECUTABLE, or set BUILD_TESTING=OFF.")
 endif()
 
-# AddressSanitizer must be in a process from its start, and the interpreter was built without it.
-set(gasket_preload "")
-if(GASKET_SANITIZE MATCHES "address")
-  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so
-    OUTPUT_VARIABLE gasket_asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set(gasket_preload "export LD_PRELOAD='${gasket_asan_runtime}'")
-endif()
-configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/lua.in" lua @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/busted.in" busted @ONLY)
 
 gasket_glob(gasket_specs tests/*_spec.lua)
