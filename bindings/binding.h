@@ -1,0 +1,242 @@
+/* What every file of the binding shares: worlds, userdata types, methods and errors.
+ *
+ * A Lua error may be raised wherever no core frame is below. Code that the core calls goes through
+ * gateway.h first.
+ */
+#ifndef GKL_BINDING_H
+#define GKL_BINDING_H
+
+#include "compat.h"
+
+/* The kinds of userdata. The first three are cached by slot, in the order of their store tables. */
+typedef enum gkl_type {
+    GKL_ENTITY,
+    GKL_EFFECT,
+    GKL_CAST,
+    GKL_WORLD,
+    GKL_PARAMS,
+    GKL_SUBSCRIPTION,
+    GKL_TYPE_COUNT
+} gkl_type;
+
+typedef struct gkl_class {
+    const char *name;
+    const void *identity;   /* of the metatable */
+    int metatable, methods; /* registry references */
+} gkl_class;
+
+/* What a Lua state's worlds share. */
+typedef struct gkl_module {
+    gkl_class classes[GKL_TYPE_COUNT];
+    int printable; /* registry reference to the metatable of tables that print as text */
+    const void *printable_identity;
+    int jit_off;             /* registry reference to jit.off, or 0 */
+    bool is_luajit;          /* where one debug hook covers every thread */
+    struct gkl_frame *frame; /* the innermost call into Lua, or NULL */
+    struct gkl_run *run;     /* the cast whose calls are being journaled, or NULL */
+    int open_calls;          /* between gkl_begin and gkl_end */
+
+    /* The watchdog stands in for the host's allocator and debug hook while it is armed. */
+    bool armed;
+    int64_t bytes_grown;
+    lua_Alloc host_allocator;
+    void *host_allocator_data;
+    lua_Hook host_hook;
+    int host_hook_mask, host_hook_count;
+} gkl_module;
+
+/* Every userdata starts with this, and its uservalue keeps its world alive. */
+typedef struct gkl_handle {
+    struct gkl_world *world;
+    union {
+        gk_entity entity;
+        gk_effect effect;
+        gk_cast cast;
+        gk_subscription subscription;
+    } as;
+    uint64_t id; /* of an entity or a cast */
+} gkl_handle;
+
+/* A world's Lua values sit on the stack of a thread that never runs, where C can reach them
+ * without allocating and without the registry, which would keep the world alive. */
+typedef enum gkl_stored {
+    GKL_ENTITIES = 1, /* slot -> handle, and likewise the next two */
+    GKL_EFFECTS,
+    GKL_CASTS,
+    GKL_NAMES,      /* the strings of the name cache */
+    GKL_FUNCTIONS,  /* callback number -> function */
+    GKL_CALLBACKS,  /* callback number -> its gkl_callback */
+    GKL_SCRIPTS,    /* ability name -> its activate function */
+    GKL_COROUTINES, /* cast slot -> its waiting coroutine, or false */
+    GKL_POOL,       /* coroutines to use again */
+    GKL_LANES,
+    GKL_PRIVATE,
+    GKL_DISPLACED, /* weak: handles that a rollback may revive */
+    GKL_ENDED,     /* weak: id -> entity that has ended */
+    GKL_ANCHOR,    /* the uservalue that handles share */
+    GKL_TAGGED,    /* the metatable of hits and adjust subjects */
+    GKL_KEEPSAKE,
+    GKL_PENDING,
+    GKL_STARTING, /* the coroutine being started or rebuilt */
+    GKL_BEFORE_SWAP,
+    GKL_RESULT, /* the string that the last hook returned */
+    GKL_FLOATS, /* table -> its keys that hold floats, during a journaled call */
+    GKL_STORED_COUNT = GKL_FLOATS
+} gkl_stored;
+
+enum {
+    GKL_NAME_CACHE_SIZE = 256,
+    GKL_MAX_NESTING = 100, /* hooks inside one another */
+    GKL_POOL_SIZE = 64
+};
+
+typedef struct gkl_world {
+    gkl_handle handle;
+    gk_world *core; /* NULL once collected */
+    gkl_module *module;
+    lua_State *store;
+    int64_t budget; /* 0 for no watchdog */
+    int loading, batches;
+    bool always_replay;
+    bool rewindable; /* a snapshot has been taken */
+
+    gkl_handle *pending; /* see gkl_expect_handle */
+    gkl_type pending_type;
+    struct gkl_callback *rule_callbacks, *free_callbacks;
+    int callback_count, pooled;
+
+    const struct gkl_job *job;
+    int depth;
+    lua_State *lanes[GKL_MAX_NESTING + 1];
+    struct {
+        const char *text;
+        gk_name name;
+    } names[GKL_NAME_CACHE_SIZE];
+} gkl_world;
+
+static inline void gkl_push_stored(lua_State *L, gkl_world *world, gkl_stored what) {
+    lua_pushvalue(world->store, (int)what);
+    lua_xmove(world->store, L, 1);
+}
+
+/* Pops a value into the store. */
+static inline void gkl_store(lua_State *L, gkl_world *world, gkl_stored what) {
+    lua_xmove(L, world->store, 1);
+    lua_replace(world->store, (int)what);
+}
+
+static inline void gkl_clear_stored(gkl_world *world, gkl_stored what) {
+    lua_pushnil(world->store);
+    lua_replace(world->store, (int)what);
+}
+
+/* module.c */
+
+/* NULL before luaopen_gasket. Never allocates once that has run. */
+gkl_module *gkl_find_module(lua_State *L);
+
+/* class.c */
+
+/* `self` is argument 1, and has been checked. A field's key is argument 2, and its new value 3. */
+typedef int (*gkl_method_fn)(lua_State *L, gkl_handle *self);
+
+typedef enum gkl_member_kind {
+    GKL_METHOD,      /* in a cast, journaled by its name: renaming one breaks saved casts */
+    GKL_BARE_METHOD, /* not journaled, or journals itself */
+    GKL_FIELD,
+    GKL_BARE_FIELD,
+    GKL_METAMETHOD,
+    GKL_BARE_METAMETHOD
+} gkl_member_kind;
+
+/* Lists end with a NULL name. */
+typedef struct gkl_member {
+    const char *name;
+    gkl_method_fn fn;
+    gkl_member_kind kind;
+} gkl_member;
+
+/* Makes a type's metatable. `finalize` may be NULL. Without fields, methods are found quicker. */
+void gkl_define_class(lua_State *L, gkl_module *module, gkl_type type, const char *name,
+                      bool has_fields, lua_CFunction finalize);
+/* Adds to a type, from any file. */
+void gkl_add_members(lua_State *L, gkl_module *module, gkl_type type, const gkl_member *members);
+/* Pushes a zeroed userdata of `size` bytes, which start with a gkl_handle. */
+gkl_handle *gkl_new_handle(lua_State *L, gkl_world *world, gkl_type type, size_t size);
+/* The type of the value at an index, or GKL_TYPE_COUNT if it is not one of Gasket's. */
+gkl_type gkl_type_of(lua_State *L, const gkl_module *module, int index);
+/* Raises unless the value has that type and is of that world. `what` is such as "the target". */
+gkl_handle *gkl_check_handle(lua_State *L, gkl_world *world, int index, gkl_type type,
+                             const char *what);
+/* Raises unless the value is a world. */
+gkl_world *gkl_check_world(lua_State *L, int index);
+/* The method that the running C function stands for, or NULL. */
+const char *gkl_running_method(lua_State *L);
+
+/* errors.c. Raise through these and never through luaL_error or luaL_check*, since a cast's journal
+ * must record the error, in the same words on every VM. Formats are lua_pushfstring's. */
+
+GKL_NORETURN void gkl_error(lua_State *L, const char *format, ...);
+/* Raises "<what> must be <expected>, not <what the value is>". */
+GKL_NORETURN void gkl_type_error(lua_State *L, int index, const char *what, const char *expected);
+/* Raises the value on top of the stack as it is. */
+GKL_NORETURN void gkl_throw(lua_State *L);
+/* Raises the core's message for an error; returns false for a refusal. */
+bool gkl_check_failure(lua_State *L, gkl_world *world, gk_status status);
+static inline bool gkl_check(lua_State *L, gkl_world *world, gk_status status) {
+    return status == GK_OK || gkl_check_failure(L, world, status);
+}
+/* Pushes nil and the reason, and returns 2. */
+int gkl_push_refusal(lua_State *L, gk_status status);
+
+enum {
+    GKL_PLACE_SIZE = LUA_IDSIZE + 24
+};
+/* Writes "file:line: " for a thread's innermost line of users' code, or "". Never allocates. */
+void gkl_find_place(lua_State *thread, char place[GKL_PLACE_SIZE]);
+/* Replaces the error on top of L with its text and a traceback of `thread`. */
+void gkl_add_traceback(lua_State *L, lua_State *thread);
+
+/* Finds the known name that is nearest to a misspelt one. */
+typedef struct gkl_suggestion {
+    const char *wrong, *best;
+    size_t distance;
+} gkl_suggestion;
+gkl_suggestion gkl_start_suggestion(const char *wrong);
+void gkl_consider(gkl_suggestion *suggestion, const char *known);
+/* Raises `unknown <what> "wrong" (did you mean "best"?)`. */
+GKL_NORETURN void gkl_unknown_error(lua_State *L, const char *what,
+                                    const gkl_suggestion *suggestion);
+
+/* gateway.c. Bracket each core call that changes the world, with nothing between that can raise:
+ *     gk_status status = gk_update(gkl_begin(L, world), seconds);
+ *     gkl_end(L, world, status);
+ * The first refuses while rules load. The second disarms the watchdog and is then gkl_check. */
+
+gk_world *gkl_begin(lua_State *L, gkl_world *world);
+bool gkl_end(lua_State *L, gkl_world *world, gk_status status);
+
+/* Each adds its part of the API, in the order of module.c. */
+typedef void (*gkl_open_fn)(lua_State *L, gkl_module *module);
+void gkl_open_world(lua_State *L, gkl_module *module);
+void gkl_open_entity(lua_State *L, gkl_module *module);
+void gkl_open_spawning(lua_State *L, gkl_module *module);
+void gkl_open_attributes(lua_State *L, gkl_module *module);
+void gkl_open_ledger(lua_State *L, gkl_module *module);
+void gkl_open_effect(lua_State *L, gkl_module *module);
+void gkl_open_applying(lua_State *L, gkl_module *module);
+void gkl_open_abilities(lua_State *L, gkl_module *module);
+void gkl_open_cast(lua_State *L, gkl_module *module);
+void gkl_open_waits(lua_State *L, gkl_module *module);
+void gkl_open_params(lua_State *L, gkl_module *module);
+void gkl_open_subscription(lua_State *L, gkl_module *module);
+void gkl_open_printable(lua_State *L, gkl_module *module);
+
+/* The functions of "gasket.native" that live outside native.c. */
+int gkl_native_new_world(lua_State *L);
+int gkl_native_host_proxy(lua_State *L);
+int gkl_native_install(lua_State *L);
+/* Pushes "gasket.native". */
+void gkl_push_native(lua_State *L, gkl_module *module);
+
+#endif

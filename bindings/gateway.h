@@ -1,0 +1,93 @@
+/* The one way from the core into Lua, and the watchdog that guards it. */
+#ifndef GKL_GATEWAY_H
+#define GKL_GATEWAY_H
+
+#include "binding.h"
+
+/* Why the code in a frame may not go on, whatever catches its errors. */
+typedef enum gkl_stop {
+    GKL_RUNNING,
+    GKL_STOP_BUDGET,
+    GKL_STOP_MEMORY,
+    GKL_STOP_MISUSE,
+    GKL_STOP_ENDED,
+    GKL_STOP_MISMATCH
+} gkl_stop;
+
+/* One call into Lua. Nothing between gkl_enter_frame and gkl_leave_frame may raise. */
+typedef struct gkl_frame {
+    struct gkl_frame *outer;
+    struct gkl_run *outer_run;
+    gkl_world *world;
+    lua_State *thread;
+    int64_t budget; /* 0 when unguarded */
+    int64_t spent, bytes_at_entry;
+    gkl_stop stop;
+    char place[GKL_PLACE_SIZE]; /* where it was stopped */
+    const char *cause;          /* of GKL_STOP_MISUSE */
+} gkl_frame;
+
+/* watchdog.c */
+
+void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool guarded);
+void gkl_leave_frame(gkl_frame *frame);
+/* Gives the host its allocator and debug hook back. */
+void gkl_disarm(gkl_module *module, lua_State *L);
+/* Stops the frame, if it is not stopped yet, and raises its error. */
+GKL_NORETURN void gkl_stop_frame(lua_State *L, gkl_frame *frame, gkl_stop why);
+/* Writes why a frame was stopped. */
+enum {
+    GKL_STOP_TEXT_SIZE = GKL_PLACE_SIZE + 200
+};
+void gkl_describe_stop(const gkl_frame *frame, char text[GKL_STOP_TEXT_SIZE]);
+/* Keeps LuaJIT from compiling the function at an index, where the watchdog could not see. */
+void gkl_keep_interpreted(lua_State *L, gkl_world *world, int index);
+
+/* gateway.c */
+
+typedef struct gkl_job {
+    int (*fn)(lua_State *L, gkl_world *world,
+              void *data); /* returns a count, as a C function does */
+    void *data;
+    bool guarded; /* it runs rule code */
+    bool bare;    /* its errors get no traceback */
+    int culprit;  /* the number of the callback to name when an error has no place, or 0 */
+} gkl_job;
+
+/* Runs a job on an idle thread of the world's own, and never raises or yields. On failure the
+ * result is gk_fail's. */
+gk_status gkl_protect(gkl_world *world, const gkl_job *job);
+/* The same, for the binding's own work: unguarded, and with no traceback. */
+gk_status gkl_protect_own(gkl_world *world, int (*fn)(lua_State *, gkl_world *, void *),
+                          void *data);
+/* Calls a callback that takes one effect and returns nothing, if that needs no allocation. */
+bool gkl_try_direct_call(gkl_world *world, int number, bool guarded, gk_effect effect,
+                         gk_status *status);
+/* Makes the thread for the next level of nesting. */
+void gkl_add_lane(lua_State *L, gkl_world *world, int depth);
+
+/* callbacks.c: Lua functions as the core's hooks. */
+
+typedef struct gkl_callback {
+    gkl_world *world;
+    struct gkl_callback *next;
+    int number;
+    bool guarded;
+    bool is_listener, is_named, wants_cause;
+} gkl_callback;
+
+/* Keeps the function at an absolute index until gkl_free_callback. */
+gkl_callback *gkl_new_callback(lua_State *L, gkl_world *world, int index, bool guarded);
+/* Never raises. */
+void gkl_free_callback(void *callback);
+/* The gk_hook_fn whose context is a gkl_callback. */
+gk_status gkl_run_callback(gk_world *core, void *context, gk_call *call);
+
+/* arguments.c */
+
+/* Pushes what a callback gets for a call, and returns how many. */
+int gkl_push_arguments(lua_State *L, const gkl_callback *callback, const gk_call *call);
+/* What world:on calls each gk_notice, ending with NULL. */
+extern const char *const gkl_notice_words[];
+
+#endif

@@ -1,0 +1,136 @@
+/* Reads Lua tables into the core's structs. Tables are read raw, and their strings are borrowed.
+ * Every index is absolute. */
+#ifndef GKL_READER_H
+#define GKL_READER_H
+
+#include "gateway.h"
+#include "values.h"
+
+struct gkl_field;
+
+/* What it allocates lasts while it and its one slot on the stack do. */
+typedef struct gkl_reader {
+    lua_State *L;
+    gkl_world *world;
+    const char *what;              /* the value being read, for messages */
+    const struct gkl_field *field; /* the same, inside gkl_read_fields */
+    gkl_callback **callbacks;      /* the list that takes functions; NULL where none may stand */
+    int blocks_index, block_count, depth;
+    char *unused;
+    size_t room;
+    uint64_t first_block[96];
+} gkl_reader;
+
+typedef void (*gkl_read_fn)(gkl_reader *reader, int index, void *out);
+
+/* Lists end with GKL_END_OF_FIELDS. */
+typedef struct gkl_field {
+    const char *name; /* "1" is a table's first item */
+    const char *what;
+    gkl_read_fn read; /* NULL skips the field */
+    size_t offset, size;
+    const char *const *choices;
+} gkl_field;
+
+#define GKL_CHOICE_AS(name, type, member, read, choices)                                           \
+    { name, "\"" name "\"", read, offsetof(type, member), sizeof(((type *)0)->member), choices }
+/* A word from a list, stored as its position in an enum or a bool. */
+#define GKL_CHOICE(name, type, member, choices)                                                    \
+    GKL_CHOICE_AS(name, type, member, gkl_read_choice, choices)
+#define GKL_READ(name, type, member, read)                                                         \
+    { name, "\"" name "\"", read, offsetof(type, member), 0, NULL }
+/* A field whose function gets the whole struct. */
+#define GKL_READ_WHOLE(name, read)                                                                 \
+    { name, "\"" name "\"", read, 0, 0, NULL }
+#define GKL_END_OF_FIELDS                                                                          \
+    { NULL, NULL, NULL, 0, 0, NULL }
+
+/* reader.c */
+
+/* Pads or cuts the stack to a method's arguments, self included, and pushes its own slot. */
+void gkl_start_reader(gkl_reader *reader, lua_State *L, gkl_world *world, int arguments);
+/* Zeroed memory. */
+void *gkl_allocate(gkl_reader *reader, size_t count, size_t size);
+/* Pushes a table's field, raw, and returns its index. */
+int gkl_push_field(lua_State *L, int index, const char *name);
+bool gkl_has_field(lua_State *L, int index, const char *name);
+
+/* Raises for a field that is not listed, naming the nearest that is. */
+void gkl_read_fields(gkl_reader *reader, int index, const gkl_field *fields, void *out);
+/* The same for an argument, which may be nil. */
+void gkl_read_options(gkl_reader *reader, int index, const gkl_field *fields, void *out);
+/* These fill a struct of a pointer and a count. A lone string is a list of one. */
+void gkl_read_list(gkl_reader *reader, int index, size_t item_size, gkl_read_fn read, void *out);
+void gkl_read_as_list_of_one(gkl_reader *reader, int index, size_t item_size, gkl_read_fn read,
+                             void *out);
+/* A table keyed by name, as items that start with their name, sorted by it. */
+typedef struct gkl_map_shape {
+    size_t item_size, value_offset;
+    gkl_read_fn read;
+    bool takes_bare_names;
+} gkl_map_shape;
+void gkl_read_map(gkl_reader *reader, int index, const gkl_map_shape *shape, void *out);
+
+void gkl_read_text(gkl_reader *reader, int index, void *out);
+void gkl_read_texts(gkl_reader *reader, int index, void *out);
+void gkl_read_boolean(gkl_reader *reader, int index, void *out);
+void gkl_read_double(gkl_reader *reader, int index, void *out);
+void gkl_read_int32(gkl_reader *reader, int index, void *out);
+void gkl_read_positive_count(gkl_reader *reader, int index, void *out);
+void gkl_read_choice(gkl_reader *reader, int index, void *out);
+void gkl_read_value(gkl_reader *reader, int index, void *out);
+void gkl_read_number_value(gkl_reader *reader, int index, void *out);
+void gkl_read_entity(gkl_reader *reader, int index, void *out);
+void gkl_read_params(gkl_reader *reader, int index, void *out);
+void gkl_read_hook(gkl_reader *reader, int index, void *out);
+
+/* read_query.c */
+
+/* Into a `const gk_query *`. */
+void gkl_read_query(gkl_reader *reader, int index, void *out);
+const gk_query *gkl_check_query(gkl_reader *reader, int index);
+/* NULL for nil. */
+const gk_query *gkl_optional_query(gkl_reader *reader, int index);
+void gkl_read_condition(gkl_reader *reader, int index, void *out);
+void gkl_read_filter(gkl_reader *reader, int index, void *out);
+void gkl_read_filters(gkl_reader *reader, int index, void *out);
+/* Into a `const gk_filter *`. */
+void gkl_read_filter_pointer(gkl_reader *reader, int index, void *out);
+
+/* read_modifier.c */
+
+void gkl_read_curve_points(gkl_reader *reader, int index, void *out);
+void gkl_read_magnitude(gkl_reader *reader, int index, void *out);
+void gkl_read_modifier(gkl_reader *reader, int index, void *out);
+void gkl_read_modifiers(gkl_reader *reader, int index, void *out);
+
+/* read_loadout.c */
+
+void gkl_read_bases(gkl_reader *reader, int index, void *out);
+void gkl_read_grants(gkl_reader *reader, int index, void *out);
+void gkl_read_applications(gkl_reader *reader, int index, void *out);
+/* The fields that archetypes and spawn options share. */
+#define GKL_LOADOUT_FIELDS(type)                                                                   \
+    GKL_READ("attributes", type, loadout.attributes, gkl_read_bases),                              \
+        GKL_READ("tags", type, loadout.tags, gkl_read_texts),                                      \
+        GKL_READ("abilities", type, loadout.abilities, gkl_read_grants),                           \
+        GKL_READ("effects", type, loadout.effects, gkl_read_applications),                         \
+        GKL_READ("level", type, loadout.level, gkl_read_number_value)
+
+/* definitions.c, and the files that it calls */
+
+/* One entry of the list that native.install takes. */
+typedef struct gkl_entry {
+    const char *kind, *name, *where, *filter;
+    int fields; /* an index */
+} gkl_entry;
+
+#define GKL_DEFINITION_FIELDS(type)                                                                \
+    GKL_READ("renamed_from", type, def.renamed_from, gkl_read_texts), GKL_READ_WHOLE("data", NULL)
+
+void gkl_add_definition(gkl_reader *reader, const gkl_entry *entry, gk_rules *rules);
+void gkl_add_attribute_definition(gkl_reader *reader, const gkl_entry *entry, gk_rules *rules);
+void gkl_add_effect_definition(gkl_reader *reader, const gkl_entry *entry, gk_rules *rules);
+void gkl_add_ability_definition(gkl_reader *reader, const gkl_entry *entry, gk_rules *rules);
+
+#endif

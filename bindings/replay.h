@@ -1,0 +1,75 @@
+/* Ability scripts: their coroutines, and the journals that rebuild them. */
+#ifndef GKL_REPLAY_H
+#define GKL_REPLAY_H
+
+#include "gateway.h"
+
+/* One stretch of a script, from its start or a wake to its next wait. */
+typedef struct gkl_run {
+    gkl_frame frame;
+    gk_cast cast;
+    bool replaying;
+    size_t cursor; /* in the journal, when replaying */
+    bool calling;  /* a call is open, and its entry not yet written */
+    uint32_t call;
+    uint64_t floats; /* a bit for each stack index that holds one of the open call's floats */
+    bool noted_floats;
+    bool waiting;
+    int batches;
+} gkl_run;
+
+/* The run whose journal takes this world's calls, or NULL. */
+static inline gkl_run *gkl_current_run(const gkl_world *world) {
+    gkl_run *run = world->module->run;
+    return run && run->frame.world == world ? run : NULL;
+}
+
+/* journal.c */
+
+/* A call is known by a hash of its function's name and its leading name argument. */
+uint32_t gkl_hash_text(uint32_t hash, const char *text);
+uint32_t gkl_call_key(const char *owner, const char *function);
+/* Adds the value at an index to a key, if it is a string. */
+uint32_t gkl_key_with_name(lua_State *L, uint32_t key, int index);
+
+/* Opens a journaled call. In a replay it pushes the recorded results and returns their count, or
+ * raises the recorded error. Otherwise it returns GKL_LIVE: make the call, then close it. With a
+ * NULL run, both do nothing. */
+enum {
+    GKL_LIVE = -1
+};
+int gkl_open_call(lua_State *L, gkl_run *run, uint32_t key);
+/* Records the results on top of the stack, and returns their count. */
+int gkl_close_call(lua_State *L, gkl_run *run, int results);
+/* Closes the open call with the error on top of the stack; `placed` has a replay add file:line. */
+void gkl_record_error(lua_State *L, gkl_run *run, bool placed);
+/* Records the values on top of the stack as what a wait returned, and reads them back. */
+void gkl_record_wake(lua_State *L, gkl_run *run, int results);
+int gkl_replay_wake(lua_State *L, gkl_run *run);
+bool gkl_journal_is_spent(const gkl_run *run);
+/* Calls the function below some arguments as one journaled call whose insides are not journaled.
+ * The call must be open. */
+int gkl_call_outside(lua_State *L, gkl_world *world, int arguments);
+/* Marks a cast that is not marked yet. Never raises. */
+void gkl_mark_unreplayable(gkl_world *world, gk_cast cast, const char *why);
+
+/* plain_data.c */
+
+/* Appends the value at an absolute index; false if it is not plain data. */
+bool gkl_write_plain(lua_State *L, gkl_run *run, int index, bool is_float);
+/* Pushes the next value; false if the journal does not hold one. */
+bool gkl_read_plain(lua_State *L, gkl_run *run);
+
+/* coroutines.c */
+
+/* Handles GK_CALL_SCRIPT for the activate function with that callback number. */
+gk_status gkl_run_script(gkl_world *world, int number, const gk_call *call);
+/* Replays a cast on its ability's current script. Only a replay that reaches the wait in progress
+ * replaces its coroutine; otherwise gk_error_message says why. Never raises. */
+bool gkl_rebuild_script(gkl_world *world, gk_cast cast);
+/* The cast's waiting coroutine, or NULL. */
+lua_State *gkl_find_coroutine(gkl_world *world, gk_cast cast);
+void gkl_drop_coroutine(gkl_world *world, gk_cast cast);
+void gkl_drop_coroutines(gkl_world *world);
+
+#endif

@@ -1,0 +1,128 @@
+/* Lua values for the core's, and back: plain values, handles, and the tables that hooks get. */
+#ifndef GKL_VALUES_H
+#define GKL_VALUES_H
+
+#include "binding.h"
+
+/* values.c. `what` names an argument in messages, as in "the amount". */
+
+/* A whole number becomes GK_INTEGER, so that every VM tells the core the same. */
+gk_value gkl_number_value(lua_State *L, int index);
+/* False for a value that the core cannot hold. Strings are borrowed. */
+bool gkl_to_value(lua_State *L, gkl_world *world, int index, gk_value *value);
+gk_value gkl_check_value(lua_State *L, gkl_world *world, int index, const char *what);
+double gkl_check_number(lua_State *L, int index, const char *what);
+int64_t gkl_check_integer(lua_State *L, int index, const char *what);
+uint32_t gkl_check_count(lua_State *L, int index, const char *what, uint32_t least);
+/* A string with no NUL in it. */
+const char *gkl_check_text(lua_State *L, int index, const char *what);
+/* The same, or NULL for nil. */
+const char *gkl_optional_text(lua_State *L, int index, const char *what);
+void gkl_check_function(lua_State *L, int index, const char *what);
+gk_name gkl_check_name(lua_State *L, gkl_world *world, int index, const char *what);
+/* The position of a word in a list that ends with NULL. */
+int gkl_check_choice(lua_State *L, int index, const char *what, const char *const *choices);
+gk_entity gkl_check_entity(lua_State *L, gkl_world *world, int index, const char *what);
+/* The same, or null for nil. */
+gk_entity gkl_optional_entity(lua_State *L, gkl_world *world, int index, const char *what);
+
+/* A number that stays a float, in a replay too. Return it, or pass it to gkl_set_field. */
+void gkl_push_float(lua_State *L, gkl_world *world, double number);
+/* An integer if it is whole. */
+void gkl_push_level(lua_State *L, double number);
+void gkl_push_value(lua_State *L, gkl_world *world, gk_value value);
+/* Its text; nil for 0. */
+void gkl_push_name(lua_State *L, gkl_world *world, gk_name name);
+void gkl_push_names(lua_State *L, gkl_world *world, const gk_name *names, size_t count);
+void gkl_push_strings(lua_State *L, gk_strings strings);
+/* A plain table. */
+void gkl_push_params(lua_State *L, gkl_world *world, gk_params params);
+/* Pops a value into the table below it. */
+void gkl_set_field(lua_State *L, gkl_world *world, const char *key);
+/* Pushes a userdata that holds a table's keys in order; returns NULL if one is not a plain value.
+ */
+const gk_value *gkl_sort_keys(lua_State *L, gkl_world *world, int index, size_t *count);
+/* Replaces the table on top, which nothing else may change, with an iterator in sorted order. */
+void gkl_iterate_sorted(lua_State *L, gkl_world *world);
+
+/* printable.c */
+
+/* Makes the table on top print as its `text`, or else as its items. */
+void gkl_make_printable(lua_State *L, gkl_module *module);
+
+/* handles.c: one Lua value for each entity, effect and cast. */
+
+/* A cast remembers its fields, which work after it has ended. */
+typedef struct gkl_cast {
+    gkl_handle handle;
+    gk_name name; /* 0 until they are known */
+    gk_value owner, source, target;
+    double level;
+} gkl_cast;
+
+/* What a handle keeps in its uservalue. */
+typedef enum gkl_extra {
+    GKL_EXTRA_WORLD = 1,
+    GKL_EXTRA_OBJECT,      /* an entity's object, or the params object of an effect or cast */
+    GKL_EXTRA_FINAL_PARAMS /* of a cast that has ended */
+} gkl_extra;
+
+/* These push nil for a null handle, and an entity for a stale one too. */
+void gkl_push_entity(lua_State *L, gkl_world *world, gk_entity entity);
+void gkl_push_effect(lua_State *L, gkl_world *world, gk_effect effect);
+void gkl_push_cast(lua_State *L, gkl_world *world, gk_cast cast);
+/* The entity with an id, which is a stale handle if it has ended. */
+void gkl_push_entity_by_id(lua_State *L, gkl_world *world, uint64_t id);
+/* Pushes a new handle that is stale. */
+gkl_handle *gkl_push_stale(lua_State *L, gkl_world *world, gkl_type type);
+/* The cached handle in a slot, if its stamp matches. Never allocates. */
+gkl_handle *gkl_find_cached(gkl_world *world, gkl_type type, uint32_t slot, uint32_t stamp);
+/* Whether the entity at an index ended in the world's present past. */
+bool gkl_has_ended(lua_State *L, gkl_world *world, int index);
+
+/* Pushes an empty handle for a core call to fill in, which hooks during that call then get. Call
+ * gkl_settle_handle as soon as the core returns, and before anything can raise. */
+gkl_handle *gkl_expect_handle(lua_State *L, gkl_world *world, gkl_type type);
+void gkl_settle_handle(lua_State *L, gkl_world *world);
+
+void gkl_get_extra(lua_State *L, int handle_index, gkl_extra extra);
+/* Pops a value. The index must be absolute. */
+void gkl_set_extra(lua_State *L, gkl_world *world, int handle_index, gkl_extra extra);
+
+/* The world's on_release hook. */
+gk_status gkl_on_release(gk_world *core, void *context, gk_call *call);
+
+/* Pushes a table that keeps today's entities and their objects alive, for a snapshot to hold.
+ * Snapshots share one until an entity comes or goes. */
+void gkl_push_keepsake(lua_State *L, gkl_world *world);
+/* Call after a rollback, with the absolute index of the snapshot's keepsake. */
+void gkl_after_rollback(lua_State *L, gkl_world *world, int keepsake_index);
+/* Call after a restore. */
+void gkl_after_restore(lua_State *L, gkl_world *world);
+
+/* cast.c */
+
+/* Copies a cast's fields into its handle, if the core still has them. Never raises. */
+bool gkl_remember_cast(gkl_cast *cast);
+
+/* params.c */
+
+/* The getters of fx.params and cast.params. */
+int gkl_effect_params_field(lua_State *L, gkl_handle *self);
+int gkl_cast_params_field(lua_State *L, gkl_handle *self);
+/* Pushes a plain copy of the params object at an absolute index. */
+void gkl_copy_params(lua_State *L, int index);
+
+/* hit.c */
+
+void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit);
+void gkl_push_subject(lua_State *L, gkl_world *world, const gk_subject *subject);
+void gkl_push_payload(lua_State *L, gkl_world *world, const gk_payload *payload);
+/* Pushes a new GKL_TAGGED metatable. */
+void gkl_new_tagged_metatable(lua_State *L, gkl_world *world);
+
+/* ledger.c */
+
+void gkl_push_contributions(lua_State *L, gkl_world *world, gk_contributions contributions);
+
+#endif
