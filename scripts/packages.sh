@@ -4,7 +4,7 @@
 build_packages=(gcc libc6-dev make cmake lua5.4 liblua5.4-dev lua-argparse lua-dkjson lua-system
     lua-readline)
 # shellcheck disable=SC2034 # used by the scripts that include this one
-test_packages=("${build_packages[@]}" libcmocka-dev lua-busted tmux)
+test_packages=("${build_packages[@]}" libcmocka-dev lua-busted lua-socket tmux)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -26,7 +26,7 @@ has_equivalent() {
     lua5.4) has_command lua5.4 || [[ $(lua -v 2>&1) == "Lua 5.4"* ]] ;;
     lua-argparse | lua-dkjson | lua-busted) has_lua_module "${1#lua-}" ;;
     lua-check) has_command luacheck ;;
-    lua-system | lua-readline | *-dev) true ;;
+    lua-system | lua-readline | lua-socket | *-dev) true ;;
     *) has_command "$1" ;;
     esac
 }

@@ -52,9 +52,10 @@ run_tests clang -L '^(core|bindings|lua|examples)$'
 step "Only public symbols are exported"
 diff <(declared_functions core/include/gasket/*.h) <(exported_symbols build/ci/clang/libgasket.so)
 install_release "$outside"
-diff <(echo luaopen_gasket) <(exported_symbols "$outside/lib/lua/5.4/gasket.so")
+diff <(declared_functions bindings/include/*.h) \
+    <(exported_symbols "$outside/lib/lua/5.4/gasket.so")
 if nm --extern-only --defined-only --format=just-symbols "$outside"/lib/*.a |
-    grep -vE '^(gk_|luaopen_gasket$|$)|:$'; then
+    grep -vE '^(gkl?_|luaopen_gasket$|$)|:$'; then
     die "the static libraries define the names above, which could clash with a host's"
 fi
 
@@ -76,5 +77,6 @@ configure windows -DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_C_COMPILER=$mingw-gcc" -D
     "-DGASKET_LUA_LIBRARY=$windows_lua/lua54.a"
 build windows
 $mingw-gcc -Icore/include examples/c-core/*.c build/ci/windows/libgasket.a -o "$outside/c-core.exe"
-diff <(echo luaopen_gasket) <($mingw-objdump -p build/ci/windows/lib/lua/5.4/gasket.dll |
-    sed -n '/Ordinal\/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p')
+diff <(declared_functions bindings/include/*.h) \
+    <($mingw-objdump -p build/ci/windows/lib/lua/5.4/gasket.dll |
+        sed -n '/Ordinal\/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p')

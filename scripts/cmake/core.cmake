@@ -4,11 +4,6 @@ if(UNIX)
   set(gasket_math_library m)
 endif()
 
-if(NOT gasket_core_sources)
-  add_library(gasket INTERFACE)
-  return()
-endif()
-
 add_library(gasket_core_objects OBJECT ${gasket_core_sources})
 gasket_configure_target(gasket_core_objects)
 target_include_directories(gasket_core_objects PUBLIC ${gasket_private_includes})

@@ -56,7 +56,15 @@ function(gasket_add_example folder)
   gasket_configure_target(${folder})
   target_link_libraries(${folder} PRIVATE ${ARGN})
   set_target_properties(${folder} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
-  gasket_add_test(examples/${folder} ${folder})
+
+  set(expected "${gasket_root}/examples/${folder}/expected.txt")
+  if(EXISTS "${expected}")
+    string(JOIN "$<SEMICOLON>" command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${folder}>)
+    gasket_add_test(examples/${folder} "${CMAKE_COMMAND}" "-DCOMMAND=${command}"
+      "-DEXPECTED=${expected}" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect_output.cmake")
+  else()
+    gasket_add_test(examples/${folder} ${folder})
+  endif()
 endfunction()
 
 gasket_add_cmocka_tests(core)
