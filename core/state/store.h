@@ -25,7 +25,7 @@ typedef enum gk_pool_id {
 
 #define GK_ARENA_UNIT 16
 #define GK_ARENA_CLASSES 40
-#define GK_TAIL_HINTS 32
+#define GK_TAIL_HINT_BITS 7
 
 /* Record 0 always exists and stays zero, but for entity 0's map. A free record is zero too, apart
  * from its first word, which links it to the next. */
@@ -45,7 +45,8 @@ typedef struct gk_totals {
     uint32_t unreplayable, lost; /* running casts with those marks */
     gk_map by_id, by_name;
     uint32_t arena_free[GK_ARENA_CLASSES];
-    gk_index tail_hints[GK_TAIL_HINTS]; /* where the last timer of some span and kind went */
+    gk_index
+        tail_hints[1 << GK_TAIL_HINT_BITS]; /* where the last timer of some span and kind went */
 } gk_totals;
 
 typedef struct gk_store {

@@ -1,0 +1,69 @@
+/* State of varying size, addressed by offset. When the arena grows, its old copy stays readable
+ * until the host's call returns, so pointers for reading hold that long. */
+#ifndef GK_STATE_ARENA_H
+#define GK_STATE_ARENA_H
+
+#include "state/undo.h"
+
+/* The offset of unset bytes. */
+uint32_t gk_arena_new(gk_world *world, size_t size);
+void gk_arena_free(gk_world *world, uint32_t offset, size_t size);
+void gk_arena_drop_retired(gk_world *world);
+
+static inline char *gk_arena_bytes(const gk_world *world, uint32_t offset) {
+    return world->store.pools[GK_ARENA].bytes + offset;
+}
+
+gk_blob gk_blob_new(gk_world *world, const void *bytes, size_t size);
+void gk_blob_free(gk_world *world, gk_blob blob);
+/* Makes it longer by `size` unset bytes. It may move. */
+gk_blob gk_blob_extend(gk_world *world, gk_blob blob, size_t size);
+
+static inline gk_blob gk_blob_copy(gk_world *world, gk_blob blob) {
+    return gk_blob_new(world, gk_arena_bytes(world, blob.offset), blob.size);
+}
+
+/* Text is kept with a NUL after it. The empty blob reads as "". */
+gk_blob gk_blob_of_text(gk_world *world, const char *text, size_t length);
+
+/* NULL for the empty blob. */
+static inline const char *gk_blob_text(const gk_world *world, gk_blob blob) {
+    return blob.size ? gk_arena_bytes(world, blob.offset) : NULL;
+}
+
+gk_blob gk_blob_of_test(gk_world *world, const gk_test *test);
+
+/* NULL for the empty blob. */
+static inline const gk_test *gk_blob_test(const gk_world *world, gk_blob blob) {
+    return (const gk_test *)(const void *)gk_blob_text(world, blob);
+}
+
+static inline gk_value gk_cell_value(const gk_world *world, gk_type type, gk_cell cell) {
+    gk_value value = {type, 0, {0}};
+    if (type == GK_STRING) {
+        value.length = cell.text.size ? cell.text.size - 1 : 0;
+        value.as.string = gk_arena_bytes(world, cell.text.offset);
+    } else if (type == GK_BOOLEAN) {
+        value.as.boolean = cell.integer != 0;
+    } else {
+        value.as.integer = cell.integer;
+    }
+    return value;
+}
+
+/* A cell that owns a copy of the value. */
+gk_cell gk_cell_new(gk_world *world, gk_value value);
+
+static inline void gk_cell_free(gk_world *world, gk_type type, gk_cell cell) {
+    if (type == GK_STRING)
+        gk_blob_free(world, cell.text);
+}
+
+/* Replaces a cell that has been saved for undo with a value of the same type. */
+static inline void gk_cell_set(gk_world *world, gk_cell *cell, gk_value value) {
+    gk_cell fresh = gk_cell_new(world, value);
+    gk_cell_free(world, value.type, *cell);
+    *cell = fresh;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* Who read what. A node's reads become edges, and a change follows them back. */
+#ifndef GK_STATE_DEPEND_H
+#define GK_STATE_DEPEND_H
+
+#include "state/map.h"
+
+void gk_note_read(gk_world *world, gk_index entity, uint32_t key);
+
+/* Notes a read, if a node is being computed. It cannot fail. */
+static inline void gk_track(gk_world *world, gk_index entity, gk_aspect aspect, uint32_t low) {
+    if (world->tracking)
+        gk_note_read(world, entity, GK_KEY(aspect, low));
+}
+
+static inline void gk_start_tracking(gk_world *world) {
+    world->reads.count = 0;
+    world->read_clock = false;
+    world->tracking = true;
+}
+
+/* Makes world->reads the node's edges, and leaves them sorted and without repeats. */
+void gk_adopt_reads(gk_world *world, gk_node node);
+void gk_forget_reads(gk_world *world, gk_node node);
+gk_index gk_node_sources(const gk_world *world, gk_node node);
+
+/* The first edge that depends on something. */
+static inline gk_index gk_dependents(const gk_world *world, gk_index entity, gk_aspect aspect,
+                                     uint32_t low) {
+    return gk_entity_at(world, entity)->watchers ? gk_lookup(world, entity, aspect, low) : 0;
+}
+
+/* Has a node computed again before the operation ends. */
+void gk_mark_dirty(gk_world *world, gk_node node);
+void gk_mark_edges_dirty(gk_world *world, gk_index first_edge);
+
+/* Says that something has changed. */
+static inline void gk_signal(gk_world *world, gk_index entity, gk_aspect aspect, uint32_t low) {
+    if (gk_entity_at(world, entity)->watchers)
+        gk_mark_edges_dirty(world, gk_lookup(world, entity, aspect, low));
+}
+
+/* For an entity that is being destroyed, and then for one that is being freed. */
+void gk_signal_everything(gk_world *world, gk_index entity);
+void gk_orphan_dependents(gk_world *world, gk_index entity);
+
+#endif

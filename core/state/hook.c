@@ -1,0 +1,102 @@
+#include "state/hook.h"
+
+#include "state/arena.h"
+
+/* Hooks nest only when one reads, in a context, an attribute that has a calculator. */
+enum {
+    DEEPEST_HOOK = 32
+};
+
+static gk_tags join_tags(gk_world *world, gk_tags first, gk_tags second) {
+    if (second.count == 0)
+        return first;
+    gk_name *items = GK_SCRATCH(world, gk_name, first.count + second.count);
+    if (first.count)
+        memcpy(items, first.items, first.count * sizeof *items);
+    memcpy(items + first.count, second.items, second.count * sizeof *items);
+    gk_tags joined = {items, first.count + second.count};
+    return joined;
+}
+
+gk_tags gk_effect_tags(gk_world *world, gk_index effect, bool with_ability) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    gk_tags tags = {NULL, 0};
+    if (record->flags & GK_EFFECT_STAND_IN) {
+        const gk_ability_rule *ability = gk_ability_named(world, record->name);
+        return ability ? ability->tags : tags;
+    }
+    /* A definition is missing only for an effect that a reload has just ended. */
+    const gk_effect_rule *rule = gk_effect_named(world, record->name);
+    if (rule)
+        tags = rule->tags;
+    if (!record->extra)
+        return tags;
+    const gk_effect_extra *extra = gk_effect_extra_at(world, record->extra);
+    gk_tags added = {(const gk_name *)(const void *)gk_arena_bytes(world, extra->tags.offset),
+                     extra->tags.size / sizeof(gk_name)};
+    tags = join_tags(world, tags, added);
+    const gk_ability_rule *ability = with_ability ? gk_ability_named(world, extra->ability) : NULL;
+    return ability ? join_tags(world, tags, ability->tags) : tags;
+}
+
+bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title,
+                 const char *field) {
+    gk_context *context = &world->context;
+    gk_running_hook outer = world->hook;
+    gk_running_hook inner = {outer.depth + 1, call->kind, call->effect.slot, {NULL, 0}};
+    if (inner.depth > DEEPEST_HOOK) {
+        gk_set_error(context, GK_ERROR_CYCLE, "%s: %s keeps calling itself", title, field);
+        return false;
+    }
+    if (call->kind == GK_CALL_MAGNITUDE || call->kind == GK_CALL_EXECUTE)
+        inner.context = gk_effect_tags(world, inner.effect, true);
+    world->hook = inner;
+    context->status = GK_OK;
+    gk_status status = hook.fn(world, hook.context, call);
+    world->hook = outer;
+    if (status == GK_ERROR_MEMORY || world->starved)
+        gk_raise_memory(context);
+    if (status == GK_OK)
+        return true;
+    gk_set_error(context, GK_ERROR_HOOK, "%s: %s: %s", title, field,
+                 context->status == GK_OK ? gk_status_text(status) : gk_context_message(context));
+    return false;
+}
+
+bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *title,
+                     const char *field, gk_type type, gk_round rounding) {
+    if (!gk_run_hook(world, hook, call, title, field))
+        return false;
+    bool may_pass = call->kind == GK_CALL_BEFORE_CHANGE || call->kind == GK_CALL_INTERCEPT;
+    if (may_pass && call->result.type == GK_NIL)
+        call->result = call->value;
+    if (type == GK_NIL)
+        type = call->result.type == GK_INTEGER ? GK_INTEGER : GK_NUMBER;
+    gk_type got = call->result.type;
+    gk_status status = gk_convert(&call->result, type, rounding);
+    if (status == GK_ERROR_TYPE)
+        gk_set_error(&world->context, status, "%s: %s must return %s, but returned %s", title,
+                     field, gk_type_phrase(type),
+                     gk_type_phrase(got == GK_INTEGER ? GK_NUMBER : got));
+    else if (status != GK_OK)
+        gk_set_error(&world->context, status, "%s: %s returned %s", title, field,
+                     status == GK_ERROR_OVERFLOW ? "a number that overflows an integer"
+                                                 : "a number that is not finite");
+    call->result = status == GK_OK
+                       ? gk_scratch_value(&world->context, &world->scratch, call->result)
+                       : gk_nil();
+    return status == GK_OK;
+}
+
+void gk_raise_hook_failure(gk_world *world) {
+    world->context.status = GK_REFUSED_ERROR;
+    gk_reraise(&world->context);
+}
+
+gk_hook gk_hook_for(gk_keyed_hooks hooks, gk_name name) {
+    gk_hook none = {NULL, NULL};
+    for (size_t i = 0; i < hooks.count; i++)
+        if (hooks.items[i].name == name)
+            return hooks.items[i].hook;
+    return none;
+}

@@ -1,0 +1,35 @@
+/* Calling the hooks that compute. */
+#ifndef GK_STATE_HOOK_H
+#define GK_STATE_HOOK_H
+
+#include "state/handle.h"
+
+static inline void gk_call_init(gk_call *call, gk_call_kind kind, gk_entity entity) {
+    GK_ZERO(*call);
+    call->kind = kind;
+    call->entity = entity;
+}
+
+/* The tags that describe an effect: its own, and then, if asked, those of its ability. */
+gk_tags gk_effect_tags(gk_world *world, gk_index effect, bool with_ability);
+
+/* Calls a hook with the world closed to changes. On failure, records an error that starts with
+ * `title` and `field`, and returns false. */
+bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title,
+                 const char *field);
+/* The same, and the result must fit a type, to which it is converted. With GK_NIL for the type,
+ * any finite number does. */
+bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *title,
+                     const char *field, gk_type type, gk_round rounding);
+
+/* Refuses the application or activation, for the failure that is recorded. */
+GK_NORETURN void gk_raise_hook_failure(gk_world *world);
+
+static inline bool gk_is_true(gk_value value) {
+    return value.type != GK_NIL && (value.type != GK_BOOLEAN || value.as.boolean);
+}
+
+/* An absent hook if there is none for the name. */
+gk_hook gk_hook_for(gk_keyed_hooks hooks, gk_name name);
+
+#endif

@@ -1,0 +1,71 @@
+#include "state/mark.h"
+
+#include "state/pool.h"
+#include "state/schedule.h"
+
+static void undo_entry(gk_world *world, const gk_undo_entry *entry, const char *saved) {
+    size_t at = (size_t)entry->at;
+    if (entry->kind == GK_UNDO_BYTES) {
+        bool in_pool = entry->pool != GK_POOL_COUNT;
+        char *start = in_pool ? world->store.pools[entry->pool].bytes : (char *)&world->store;
+        memcpy(start + at, saved, entry->size);
+        return;
+    }
+    gk_pool *pool = &world->store.pools[entry->pool];
+    if (entry->kind == GK_UNDO_TIMER_NEW || entry->kind == GK_UNDO_TIMER_MOVE)
+        gk_schedule_remove(world, (gk_index)at);
+    if (entry->kind == GK_UNDO_NEW || entry->kind == GK_UNDO_TIMER_NEW) {
+        gk_pool_give(pool, pool->record_size, (gk_index)at);
+        return;
+    }
+    /* Everything later has been undone, so a freed record is first on the free list again. */
+    if (entry->kind != GK_UNDO_TIMER_MOVE)
+        (void)gk_pool_take(pool, pool->record_size);
+    memcpy(pool->bytes + at * pool->record_size, saved, entry->size);
+    if (entry->kind != GK_UNDO_FREE)
+        gk_schedule_add(world, (gk_index)at);
+}
+
+void gk_rewind(gk_world *world, const gk_mark *mark) {
+    while (world->undo.count > mark->undo) {
+        gk_undo_entry entry;
+        world->undo.count -= sizeof entry;
+        memcpy(&entry, world->undo.items + world->undo.count, sizeof entry);
+        world->undo.count -= entry.size;
+        undo_entry(world, &entry, world->undo.items + world->undo.count);
+    }
+    world->queue.count = mark->queue;
+    world->hits.count = mark->hits;
+    world->settled_hits = mark->settled_hits;
+    world->changes.count = mark->changes;
+    world->tag_changes.count = mark->tag_changes;
+    world->ended.count = mark->ended;
+    world->dirty.count = mark->dirty;
+    world->chores.count = mark->chores;
+    world->requests.count = mark->requests;
+    world->host_writes.count = mark->host_writes;
+}
+
+gk_status gk_attempt(gk_world *world, void (*body)(gk_world *, void *), void *argument) {
+    gk_mark mark = gk_mark_here(world);
+    gk_running_hook hook = world->hook;
+    bool tracking = world->tracking, lenient = world->lenient;
+    gk_guard guard;
+    guard.outer = world->context.guard;
+    world->context.guard = &guard;
+    bool failed = false;
+    if (GK_SETJMP(guard.jump))
+        failed = true;
+    else
+        body(world, argument);
+    world->context.guard = guard.outer;
+    world->hook = hook;
+    world->tracking = tracking;
+    world->lenient = lenient;
+    if (!failed)
+        return GK_OK;
+    if (world->context.status == GK_ERROR_MEMORY)
+        gk_reraise(&world->context);
+    gk_rewind(world, &mark);
+    return world->context.status;
+}

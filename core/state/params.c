@@ -1,0 +1,122 @@
+#include "state/params.h"
+
+#include "state/packed.h"
+
+static void check_param(gk_world *world, const gk_param *param) {
+    const char *fault = gk_name_fault(param->key);
+    gk_value value = param->value;
+    if (fault)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "the param name \"%.40s\" %s",
+                 param->key ? param->key : "", fault);
+    if ((unsigned)value.type > GK_ENTITY || (value.type == GK_STRING && !value.as.string))
+        GK_RAISE(world, GK_ERROR_TYPE, "param \"%s\" is not a valid value", param->key);
+    if (value.type == GK_NUMBER && !isfinite(value.as.number))
+        GK_RAISE(world, GK_ERROR_NOT_FINITE, "param \"%s\" must be finite", param->key);
+    if (value.type == GK_STRING && value.length > GK_MAX_STRING_LENGTH)
+        GK_RAISE(world, GK_ERROR_LIMIT, "param \"%s\" is longer than %d bytes", param->key,
+                 GK_MAX_STRING_LENGTH);
+}
+
+static bool param_before(const void *unused, const void *a, const void *b) {
+    (void)unused;
+    return strcmp(((const gk_param *)a)->key, ((const gk_param *)b)->key) < 0;
+}
+
+/* In place, in scratch memory. */
+static gk_params tidy_params(gk_world *world, gk_param *items, size_t count) {
+    GK_SORT(world, items, count, param_before, NULL);
+    gk_params tidy = {items, 0};
+    for (size_t i = 0; i < count; i++) {
+        bool replaced = i + 1 < count && strcmp(items[i].key, items[i + 1].key) == 0;
+        if (!replaced && items[i].value.type != GK_NIL) {
+            items[i].value = gk_by_value(items[i].value);
+            items[tidy.count++] = items[i];
+        }
+    }
+    if (tidy.count > GK_MAX_PARAMS)
+        GK_RAISE(world, GK_ERROR_LIMIT, "there are more than %d params", GK_MAX_PARAMS);
+    return tidy;
+}
+
+gk_params gk_params_checked(gk_world *world, gk_params params) {
+    if (params.count == 0)
+        return params;
+    gk_param *items = GK_SCRATCH(world, gk_param, params.count);
+    for (size_t i = 0; i < params.count; i++) {
+        check_param(world, &params.items[i]);
+        items[i] = params.items[i];
+    }
+    return tidy_params(world, items, params.count);
+}
+
+gk_params gk_params_joined(gk_world *world, gk_params base, gk_params over) {
+    if (base.count == 0 || over.count == 0)
+        return base.count ? base : over;
+    gk_param *items = GK_SCRATCH(world, gk_param, base.count + over.count);
+    memcpy(items, base.items, base.count * sizeof *items);
+    memcpy(items + base.count, over.items, over.count * sizeof *items);
+    gk_params joined = {items, base.count + over.count};
+    return joined;
+}
+
+static size_t pack_params(char *bytes, gk_params params) {
+    size_t size = 0;
+    for (size_t i = 0; i < params.count; i++) {
+        size += gk_pack(bytes ? bytes + size : NULL, gk_string(params.items[i].key));
+        size += gk_pack(bytes ? bytes + size : NULL, params.items[i].value);
+    }
+    return size;
+}
+
+gk_blob gk_params_new(gk_world *world, gk_params params) {
+    gk_blob blob = {0, 0};
+    params = gk_params_checked(world, params);
+    if (params.count) {
+        size_t size = pack_params(NULL, params);
+        blob.offset = gk_arena_new(world, size);
+        blob.size = (uint32_t)pack_params(gk_arena_bytes(world, blob.offset), params);
+    }
+    return blob;
+}
+
+static bool next_param(const gk_world *world, gk_blob params, size_t *cursor, gk_param *param) {
+    if (*cursor >= params.size)
+        return false;
+    const char *bytes = gk_arena_bytes(world, params.offset);
+    gk_value key;
+    *cursor += gk_unpack(bytes + *cursor, &key);
+    *cursor += gk_unpack(bytes + *cursor, &param->value);
+    param->key = key.as.string;
+    return true;
+}
+
+gk_params gk_params_list(gk_world *world, gk_blob params) {
+    gk_params list = {NULL, 0};
+    gk_param param;
+    for (size_t cursor = 0; next_param(world, params, &cursor, &param);)
+        list.count++;
+    if (list.count) {
+        gk_param *items = GK_SCRATCH(world, gk_param, list.count);
+        list.items = items;
+        for (size_t cursor = 0; next_param(world, params, &cursor, &param);)
+            *items++ = param;
+    }
+    return list;
+}
+
+gk_value gk_params_get(const gk_world *world, gk_blob params, const char *key) {
+    gk_param param;
+    for (size_t cursor = 0; key && next_param(world, params, &cursor, &param);)
+        if (strcmp(param.key, key) == 0)
+            return param.value;
+    return gk_nil();
+}
+
+gk_blob gk_params_set(gk_world *world, gk_blob params, const char *key, gk_value value) {
+    gk_param param = {key, value};
+    gk_params one = {&param, 1};
+    gk_blob changed =
+        gk_params_new(world, gk_params_joined(world, gk_params_list(world, params), one));
+    gk_blob_free(world, params);
+    return changed;
+}

@@ -1,0 +1,45 @@
+#include "state/pool.h"
+
+#ifdef GK_STRESS_MOVE
+/* Lets a sanitizer catch a pointer that is kept across an allocation. It goes round the host's
+ * allocator, so that tests which count allocations still hold. */
+#include <stdlib.h>
+static void move_pool(gk_world *world, gk_pool *pool) {
+    size_t size = (size_t)pool->capacity * pool->record_size;
+    if (world->options.allocator.resize || size > 16384)
+        return;
+    char *bytes = (char *)malloc(size);
+    if (!bytes)
+        return;
+    memcpy(bytes, pool->bytes, (size_t)pool->count * pool->record_size);
+    free(pool->bytes);
+    pool->bytes = bytes;
+}
+#endif
+
+gk_index gk_record_new(gk_world *world, gk_pool_id id) {
+    gk_pool *pool = &world->store.pools[id];
+    if (!gk_pool_has_room(pool))
+        gk_pool_reserve(&world->context, pool, (size_t)pool->count + 1);
+#ifdef GK_STRESS_MOVE
+    move_pool(world, pool);
+#endif
+    gk_undo_note(world, GK_UNDO_NEW, id, pool->free ? pool->free : pool->count, NULL, 0);
+    return gk_pool_take(pool, pool->record_size);
+}
+
+void gk_record_free(gk_world *world, gk_pool_id id, gk_index index) {
+    gk_pool *pool = &world->store.pools[id];
+    size_t size = pool->record_size;
+    gk_undo_note(world, GK_UNDO_FREE, id, index, pool->bytes + index * size, size);
+    gk_pool_give(pool, size, index);
+}
+
+gk_effect_extra *gk_edit_extra_of(gk_world *world, gk_index effect) {
+    gk_index extra = gk_effect_at(world, effect)->extra;
+    if (extra)
+        return gk_edit_effect_extra(world, extra);
+    extra = gk_record_new(world, GK_EFFECT_EXTRAS);
+    gk_edit_effect(world, effect)->extra = extra;
+    return GK_RAW(world, gk_effect_extra, GK_EFFECT_EXTRAS, extra);
+}

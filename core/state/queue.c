@@ -1,0 +1,60 @@
+#include "state/queue.h"
+
+#include "state/params.h"
+
+gk_posting *gk_post(gk_world *world, int kind, gk_index entity, gk_name name) {
+    gk_posting *posting = GK_ADD_TO(world, queue);
+    GK_ZERO(*posting);
+    posting->kind = (uint8_t)kind;
+    posting->cause = world->delivering;
+    posting->depth =
+        (uint16_t)(world->delivering ? world->queue.items[world->delivering - 1].depth + 1 : 1);
+    posting->entity = gk_entity_handle(world, entity);
+    posting->name = name;
+    return posting;
+}
+
+gk_posting *gk_post_notice(gk_world *world, int kind, gk_index entity, const gk_label *label,
+                           gk_hook handler) {
+    if (!handler.fn && (kind >= GK_NOTICE_COUNT || !gk_is_heard(world, (gk_notice)kind)))
+        return NULL;
+    gk_posting *posting = gk_post(world, kind, entity, label->name);
+    posting->hook = handler;
+    posting->title = label->title;
+    return posting;
+}
+
+void gk_post_refusal(gk_world *world, gk_notice notice, gk_index entity, gk_name name,
+                     gk_status status) {
+    if (gk_is_heard(world, notice))
+        gk_post(world, notice, entity, name)->detail = (uint8_t)status;
+}
+
+void gk_post_error(gk_world *world) {
+    gk_value message = gk_scratch_value(&world->context, &world->scratch,
+                                        gk_string(gk_context_message(&world->context)));
+    gk_posting *posting = gk_post(world, GK_ON_ERROR, 0, 0);
+    posting->detail = (uint8_t)world->context.status;
+    posting->value = message;
+}
+
+gk_posting *gk_post_payload(gk_world *world, gk_notice notice, gk_index entity, gk_name tag,
+                            const gk_payload *payload) {
+    gk_payload *copy = GK_SCRATCH(world, gk_payload, 1);
+    *copy = *payload;
+    copy->params = gk_scratch_params(&world->context, &world->scratch,
+                                     gk_params_checked(world, payload->params));
+    gk_posting *posting = gk_post(world, notice, entity, tag);
+    posting->payload = copy;
+    return posting;
+}
+
+void gk_post_chore(gk_world *world, gk_chore_kind kind, gk_index index) {
+    gk_chore chore = {kind, index};
+    *GK_ADD_TO(world, chores) = chore;
+}
+
+void gk_post_ended(gk_world *world, gk_pool_id pool, gk_index index) {
+    gk_ended ended = {pool, index};
+    *GK_ADD_TO(world, ended) = ended;
+}

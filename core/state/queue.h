@@ -1,0 +1,34 @@
+/* Posting work for later: handlers for `dispatch`, chores for `settle`, and records to free. */
+#ifndef GK_STATE_QUEUE_H
+#define GK_STATE_QUEUE_H
+
+#include "state/handle.h"
+
+/* In a GK_ON_TAG posting's detail: which of the tag's counts left or reached 0. */
+typedef enum gk_tag_turn {
+    GK_TURN_TOTAL = 1,
+    GK_TURN_EXACT = 2
+} gk_tag_turn;
+
+static inline bool gk_is_heard(const gk_world *world, gk_notice notice) {
+    return world->listeners.count[notice] != 0;
+}
+
+/* A new entry, whose address holds until the next is posted. */
+gk_posting *gk_post(gk_world *world, int kind, gk_index entity, gk_name name);
+/* Posts for a definition's handler and for listeners. NULL if there is neither. */
+gk_posting *gk_post_notice(gk_world *world, int kind, gk_index entity, const gk_label *label,
+                           gk_hook handler);
+void gk_post_refusal(gk_world *world, gk_notice notice, gk_index entity, gk_name name,
+                     gk_status status);
+/* Reports the failure that is recorded in the context. */
+void gk_post_error(gk_world *world);
+/* An event or a cue, with a checked copy of the payload. */
+gk_posting *gk_post_payload(gk_world *world, gk_notice notice, gk_index entity, gk_name tag,
+                            const gk_payload *payload);
+
+void gk_post_chore(gk_world *world, gk_chore_kind kind, gk_index index);
+/* The record stays readable until the queue is empty. */
+void gk_post_ended(gk_world *world, gk_pool_id pool, gk_index index);
+
+#endif

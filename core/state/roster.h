@@ -1,0 +1,18 @@
+/* The entities that exist, in order and by id and name. */
+#ifndef GK_STATE_ROSTER_H
+#define GK_STATE_ROSTER_H
+
+#include "state/world.h"
+
+/* Adds an empty entity, last in order, at level 1. Raises if the name, which may be NULL, is taken.
+ */
+gk_index gk_roster_add(gk_world *world, uint64_t id, gk_name archetype, const char *name);
+/* Ends it: it loses its place and its name, but is still found by id. */
+void gk_roster_end(gk_world *world, gk_index entity);
+/* Frees an ended entity's own record. */
+void gk_roster_free(gk_world *world, gk_index entity);
+
+gk_index gk_roster_by_id(const gk_world *world, uint64_t id);
+gk_index gk_roster_by_name(const gk_world *world, const char *name);
+
+#endif

@@ -1,0 +1,107 @@
+#include "state/timer.h"
+
+#include "state/list.h"
+
+gk_index gk_timer_entity(const gk_world *world, gk_index timer) {
+    const gk_timer_record *record = gk_timer_at(world, timer);
+    switch (gk_timer_kind_of(record)) {
+    case GK_TIMER_LEDGER:
+        return gk_ledger_at(world, record->owner)->entity;
+    case GK_TIMER_RECHARGE:
+        return gk_grant_at(world, record->owner)->entity;
+    case GK_TIMER_WAIT:
+        return gk_cast_at(world, record->owner)->owner;
+    default:
+        return gk_effect_at(world, record->owner)->target;
+    }
+}
+
+static void note_timer(gk_world *world, gk_undo_kind kind, gk_index timer) {
+    gk_undo_note(world, kind, GK_TIMERS, timer, gk_timer_at(world, timer), sizeof(gk_timer_record));
+}
+
+gk_index gk_timer_start(gk_world *world, gk_timer_kind kind, gk_index owner, uint64_t serial,
+                        gk_ticks left, gk_ticks span) {
+    if (left == GK_NEVER)
+        return 0;
+    gk_pool *pool = &world->store.pools[GK_TIMERS];
+    if (!gk_pool_has_room(pool))
+        gk_pool_reserve(&world->context, pool, (size_t)pool->count + 1);
+    /* With room for every timer in the heap, scheduling and undoing it cannot fail. */
+    gk_pool_reserve(&world->context, &world->store.pools[GK_HEAP], (size_t)pool->count + 1);
+    gk_undo_note(world, GK_UNDO_TIMER_NEW, GK_TIMERS, pool->free ? pool->free : pool->count, NULL,
+                 0);
+    gk_index timer = gk_pool_take(pool, sizeof(gk_timer_record));
+    gk_timer_record *record = &GK_RAW_TIMERS(world)[timer];
+    record->order = gk_timer_order(kind, serial);
+    record->owner = owner;
+    record->span = span;
+    gk_index entity = gk_timer_entity(world, timer);
+    record->deadline = gk_clock_now(world, entity) + left;
+    record->due = gk_clock_due(world, entity, record->deadline);
+    gk_schedule_add(world, timer);
+    return timer;
+}
+
+void gk_timer_stop(gk_world *world, gk_index timer) {
+    if (!timer)
+        return;
+    note_timer(world, GK_UNDO_TIMER_FREE, timer);
+    gk_schedule_remove(world, timer);
+    gk_pool_give(&world->store.pools[GK_TIMERS], sizeof(gk_timer_record), timer);
+}
+
+void gk_timer_move(gk_world *world, gk_index timer, gk_ticks deadline, gk_ticks span) {
+    note_timer(world, GK_UNDO_TIMER_MOVE, timer);
+    gk_schedule_remove(world, timer);
+    gk_timer_record *record = &GK_RAW_TIMERS(world)[timer];
+    record->deadline = deadline;
+    record->span = span;
+    record->due = gk_clock_due(world, gk_timer_entity(world, timer), deadline);
+    gk_schedule_add(world, timer);
+}
+
+void gk_timer_set_sibling(gk_world *world, gk_index timer, gk_index sibling) {
+    size_t offset = timer * sizeof(gk_timer_record) + offsetof(gk_timer_record, sibling);
+    *(gk_index *)gk_edit_bytes(world, GK_TIMERS, offset, sizeof sibling) = sibling;
+}
+
+gk_ticks gk_timer_left(const gk_world *world, gk_index timer) {
+    if (!timer)
+        return GK_NEVER;
+    gk_ticks left =
+        gk_timer_at(world, timer)->deadline - gk_clock_now(world, gk_timer_entity(world, timer));
+    return left > 0 ? left : 0;
+}
+
+static void visit_timer_chain(gk_world *world, gk_index timer, gk_timer_visitor visit,
+                              void *context) {
+    for (; timer; timer = gk_timer_at(world, timer)->sibling)
+        visit(world, timer, context);
+}
+
+void gk_timers_visit(gk_world *world, gk_index entity, gk_timer_visitor visit, void *context) {
+    const gk_entity_record *record = gk_entity_at(world, entity);
+    GK_EACH (world, GK_EFFECTS, effect, record->effects) {
+        visit_timer_chain(world, gk_effect_at(world, effect)->tick, visit, context);
+        visit_timer_chain(world, gk_extra_of(world, effect)->aura_timer, visit, context);
+        visit_timer_chain(world, gk_effect_at(world, effect)->expiry, visit, context);
+    }
+    GK_EACH (world, GK_LEDGER, entry, record->ledger)
+        visit_timer_chain(world, gk_ledger_at(world, entry)->timer, visit, context);
+    GK_EACH (world, GK_GRANTS, grant, record->grants)
+        visit_timer_chain(world, gk_grant_at(world, grant)->timer, visit, context);
+    GK_EACH (world, GK_CASTS, cast, record->casts)
+        visit_timer_chain(world, gk_cast_at(world, cast)->timer, visit, context);
+}
+
+static void shift_timer(gk_world *world, gk_index timer, void *nearer) {
+    const gk_timer_record *record = gk_timer_at(world, timer);
+    gk_ticks deadline = record->deadline - *(gk_ticks *)nearer;
+    gk_ticks now = gk_clock_now(world, gk_timer_entity(world, timer));
+    gk_timer_move(world, timer, deadline > now ? deadline : now, record->span);
+}
+
+void gk_timers_shift(gk_world *world, gk_index entity, gk_ticks nearer) {
+    gk_timers_visit(world, entity, shift_timer, &nearer);
+}

@@ -1,0 +1,45 @@
+/* Timers, which run on their entity's clock. */
+#ifndef GK_STATE_TIMER_H
+#define GK_STATE_TIMER_H
+
+#include "state/clock.h"
+#include "state/schedule.h"
+
+/* Ticks, then expiries and recharges, then waits; within each, the oldest owner first. */
+static inline uint64_t gk_timer_order(gk_timer_kind kind, uint64_t serial) {
+    uint64_t rank = kind <= GK_TIMER_AURA ? 0 : kind == GK_TIMER_WAIT ? 2 : 1;
+    return rank << 62 | serial << 4 | (uint64_t)kind;
+}
+
+static inline gk_timer_kind gk_timer_kind_of(const gk_timer_record *timer) {
+    return (gk_timer_kind)(timer->order & 15);
+}
+
+static inline uint64_t gk_timer_serial(const gk_timer_record *timer) {
+    return timer->order << 2 >> 6;
+}
+
+/* A timer with `left` of its `span` to go, or none (0) if that is GK_NEVER. `owner` is the effect,
+ * ledger entry, grant or cast that the kind implies, and must know its entity. */
+gk_index gk_timer_start(gk_world *world, gk_timer_kind kind, gk_index owner, uint64_t serial,
+                        gk_ticks left, gk_ticks span);
+/* 0 is fine. */
+void gk_timer_stop(gk_world *world, gk_index timer);
+void gk_timer_move(gk_world *world, gk_index timer, gk_ticks deadline, gk_ticks span);
+void gk_timer_set_sibling(gk_world *world, gk_index timer, gk_index sibling);
+
+gk_index gk_timer_entity(const gk_world *world, gk_index timer);
+/* GK_NEVER for 0. */
+gk_ticks gk_timer_left(const gk_world *world, gk_index timer);
+
+static inline gk_ticks gk_timer_span(const gk_world *world, gk_index timer) {
+    return timer ? gk_timer_at(world, timer)->span : GK_NEVER;
+}
+
+typedef void (*gk_timer_visitor)(gk_world *world, gk_index timer, void *context);
+void gk_timers_visit(gk_world *world, gk_index entity, gk_timer_visitor visit, void *context);
+/* Brings every deadline of an entity nearer, and schedules it by the entity's clock as it now is.
+ */
+void gk_timers_shift(gk_world *world, gk_index entity, gk_ticks nearer);
+
+#endif

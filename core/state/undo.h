@@ -1,0 +1,76 @@
+/* The undo log. Every write to the state goes through it, so an operation can be taken back. */
+#ifndef GK_STATE_UNDO_H
+#define GK_STATE_UNDO_H
+
+#include "state/world.h"
+
+typedef enum gk_undo_kind {
+    GK_UNDO_BYTES, /* in a pool, or with GK_POOL_COUNT in the store's own struct */
+    GK_UNDO_NEW,
+    GK_UNDO_FREE,
+    GK_UNDO_TIMER_NEW,
+    GK_UNDO_TIMER_MOVE,
+    GK_UNDO_TIMER_FREE
+} gk_undo_kind;
+
+/* Follows the saved bytes, so that the log reads backwards. */
+typedef struct gk_undo_entry {
+    uint64_t at; /* a byte offset or a record's index */
+    uint32_t size;
+    uint16_t kind, pool;
+} gk_undo_entry;
+
+GK_INLINE void gk_undo_note(gk_world *world, gk_undo_kind kind, gk_pool_id pool, size_t at,
+                            const void *bytes, size_t size) {
+    if (world->undo_muted)
+        return;
+    gk_undo_entry entry = {at, (uint32_t)size, (uint16_t)kind, (uint16_t)pool};
+    size_t start = world->undo.count, end = start + size + sizeof entry;
+    GK_RESERVE(&world->context, world->undo, end);
+    if (size)
+        memcpy(world->undo.items + start, bytes, size);
+    memcpy(world->undo.items + start + size, &entry, sizeof entry);
+    world->undo.count = end;
+}
+
+/* Saves bytes of a pool, and returns them for writing. */
+GK_INLINE void *gk_edit_bytes(gk_world *world, gk_pool_id pool, size_t offset, size_t size) {
+    char *bytes = world->store.pools[pool].bytes + offset;
+    gk_undo_note(world, GK_UNDO_BYTES, pool, offset, bytes, size);
+    return bytes;
+}
+
+/* Saves a field of world->store before it is written. */
+#define GK_KEEP(world, field)                                                                      \
+    gk_undo_note(world, GK_UNDO_BYTES, GK_POOL_COUNT,                                              \
+                 (size_t)((char *)&(world)->store.field - (char *)&(world)->store),                \
+                 &(world)->store.field, sizeof(world)->store.field)
+
+#define GK_RECORD_EDIT(type, name, pool)                                                           \
+    static inline type *name(gk_world *world, gk_index index) {                                    \
+        return (type *)gk_edit_bytes(world, pool, index * sizeof(type), sizeof(type));             \
+    }
+GK_RECORD_EDIT(gk_entity_record, gk_edit_entity, GK_ENTITIES)
+GK_RECORD_EDIT(gk_attribute_record, gk_edit_attribute, GK_ATTRIBUTES)
+GK_RECORD_EDIT(gk_attribute_extra, gk_edit_attribute_extra, GK_ATTRIBUTE_EXTRAS)
+GK_RECORD_EDIT(gk_modifier_record, gk_edit_modifier, GK_MODIFIERS)
+GK_RECORD_EDIT(gk_ledger_record, gk_edit_ledger, GK_LEDGER)
+GK_RECORD_EDIT(gk_effect_record, gk_edit_effect, GK_EFFECTS)
+GK_RECORD_EDIT(gk_effect_extra, gk_edit_effect_extra, GK_EFFECT_EXTRAS)
+GK_RECORD_EDIT(gk_hold_record, gk_edit_hold, GK_HOLDS)
+GK_RECORD_EDIT(gk_grant_record, gk_edit_grant, GK_GRANTS)
+GK_RECORD_EDIT(gk_cast_record, gk_edit_cast, GK_CASTS)
+GK_RECORD_EDIT(gk_edge_record, gk_edit_edge, GK_EDGES)
+
+/* A record for writing with no undo: one just made, a field that is not state, or a change that
+ * can no longer fail. */
+#define GK_RAW(world, type, pool, index)                                                           \
+    ((type *)(void *)(world)->store.pools[pool].bytes + (index))
+
+/* The next age for an effect, a cast, a ledger entry or a cooldown. */
+static inline uint64_t gk_next_serial(gk_world *world) {
+    GK_KEEP(world, totals.last_serial);
+    return ++world->store.totals.last_serial;
+}
+
+#endif

@@ -1,0 +1,229 @@
+/* A world: its state, its rules, and the working memory of the call in progress. */
+#ifndef GK_STATE_WORLD_H
+#define GK_STATE_WORLD_H
+
+#include "base/number.h"
+#include "base/sort.h"
+#include "rules/link.h"
+#include "state/listeners.h"
+#include "state/store.h"
+
+/* What the queue can hold besides a gk_notice. */
+enum {
+    GK_POST_SCRIPT = GK_NOTICE_COUNT,
+    GK_POST_TRIGGER,
+    GK_POST_OVERFLOW,
+    GK_POST_BLOCK
+};
+
+/* One entry in the handler queue. */
+typedef struct gk_posting {
+    uint8_t kind;
+    uint8_t detail; /* a gk_end, gk_cue_phase, gk_wake, gk_status or gk_tag_turn */
+    uint16_t depth;
+    uint32_t cause;          /* 1 + the entry whose handlers posted it, or 0 */
+    uint32_t hit, hit_count; /* 1 + the first hit that it is about, or 0 */
+    gk_name name;
+    gk_entity entity;
+    gk_effect effect;
+    gk_cast cast;
+    gk_value value, old_value;
+    const gk_payload *payload;
+    gk_hook hook; /* the definition's handler, as it was when this was posted */
+    const char *title;
+} gk_posting;
+
+typedef struct gk_landed_hit {
+    gk_hit hit;
+    gk_index attribute;
+    uint32_t earlier; /* 1 + the hit before it on the same attribute, or 0 */
+} gk_landed_hit;
+
+/* An attribute that the operation or batch has touched. */
+typedef struct gk_change {
+    gk_index attribute; /* 0 once a later entry stands for it */
+    uint32_t last_hit;
+    bool moved; /* its value has changed, which gave it its place in the order */
+    gk_value before;
+    gk_value amount; /* of a meta attribute's change; otherwise nil */
+} gk_change;
+
+/* A tag count that left or reached 0. */
+typedef struct gk_tag_change {
+    gk_index entity;
+    gk_name tag;
+    bool exact, was_present;
+} gk_tag_change;
+
+/* Work that a lower layer leaves for `settle`. */
+typedef enum gk_chore_kind {
+    GK_CHORE_EFFECT_GATES,
+    GK_CHORE_CANCELS,
+    GK_CHORE_AURA,
+    GK_CHORE_CAST_GATES,
+    GK_CHORE_GRANT
+} gk_chore_kind;
+typedef struct gk_chore {
+    gk_chore_kind kind;
+    gk_index index;
+} gk_chore;
+
+typedef struct gk_ended {
+    gk_pool_id pool;
+    gk_index index;
+} gk_ended;
+
+typedef struct gk_reading {
+    gk_index entity;
+    uint32_t key;
+} gk_reading;
+
+/* A node that is being settled. */
+typedef struct gk_work {
+    gk_node node;
+    gk_node blocker;  /* the unsettled node that it was last found to need */
+    uint32_t waiting; /* unsettled nodes that it depends on */
+    bool dirty, done;
+} gk_work;
+
+/* What an execution or an aura's hook has asked for. */
+typedef struct gk_request {
+    gk_index entity;
+    gk_name attribute;
+    gk_value amount;
+} gk_request;
+
+/* The hook that is running. */
+typedef struct gk_running_hook {
+    uint32_t depth; /* 0 when there is none */
+    gk_call_kind kind;
+    gk_index effect;
+    gk_tags context; /* what its reads default to */
+} gk_running_hook;
+
+typedef struct gk_retired {
+    void *block;
+    size_t size;
+} gk_retired;
+
+struct gk_snapshot;
+
+struct gk_world {
+    gk_store store;
+    gk_program program;
+    uint32_t last_stamp; /* never rolled back */
+    uint32_t calls;      /* changing calls in progress, one inside another's handler */
+    uint32_t batches;
+    bool dispatching;
+    bool tracking;   /* reads are being noted for a node */
+    bool read_clock; /* the tracked hook has looked at the time */
+    bool starved;    /* memory ran out inside a hook */
+    bool lenient;    /* the operation cannot be refused, so a cycle or overflow is only reported */
+    bool previewing;
+    bool refreshing; /* rebuilding after a load: no notices, and clock readers keep their values */
+    bool undo_muted;
+    bool chain_cut;
+    gk_running_hook hook;
+    gk_listeners listeners;
+    gk_world_options options;
+    gk_name_table names;
+    uint64_t rules_version; /* rises when the rules change */
+    uint64_t operations;
+
+    /* The snapshots that exist, and whether a handle is alive in any of them. */
+    struct gk_snapshot *snapshots;
+    bool (*in_a_snapshot)(const gk_world *world, gk_entity entity);
+    void (*detach_snapshots)(gk_world *world);
+
+    gk_scratch scratch; /* lasts until the queue is empty */
+    gk_scratch results; /* the last list returned to the host */
+    gk_text text;
+    GK_VECTOR(char) undo;
+    GK_VECTOR(gk_retired) retired; /* old arenas, which a caller's arguments may point into */
+
+    GK_VECTOR(gk_posting) queue;
+    uint32_t delivering; /* 1 + the entry whose handlers are running, or 0 */
+    uint32_t chain_changes;
+    uint32_t handler_batches; /* `batches` when that handler began */
+    gk_index running_cast;
+    GK_VECTOR(gk_landed_hit) hits;
+    size_t settled_hits;
+    GK_VECTOR(gk_change) changes;
+    GK_VECTOR(gk_tag_change) tag_changes;
+    GK_VECTOR(gk_ended) ended;
+    GK_VECTOR(gk_node) dirty;
+    GK_VECTOR(gk_chore) chores;
+    GK_VECTOR(gk_reading) reads;
+    GK_VECTOR(gk_work) work;
+    GK_VECTOR(uint32_t) ready;
+    GK_VECTOR(gk_request) requests;
+    GK_VECTOR(gk_index) flips;
+    GK_VECTOR(gk_index) host_writes; /* attributes whose `set` hook is owed a call */
+
+    gk_context context;
+};
+
+/* Read-only views. A pointer into a pool holds only until that pool's next allocation. */
+#define GK_RECORD_VIEW(type, name, pool)                                                           \
+    static inline const type *name(const gk_world *world, gk_index index) {                        \
+        return (const type *)(const void *)world->store.pools[pool].bytes + index;                 \
+    }
+GK_RECORD_VIEW(gk_entity_record, gk_entity_at, GK_ENTITIES)
+GK_RECORD_VIEW(gk_attribute_record, gk_attribute_at, GK_ATTRIBUTES)
+GK_RECORD_VIEW(gk_attribute_extra, gk_attribute_extra_at, GK_ATTRIBUTE_EXTRAS)
+GK_RECORD_VIEW(gk_modifier_record, gk_modifier_at, GK_MODIFIERS)
+GK_RECORD_VIEW(gk_ledger_record, gk_ledger_at, GK_LEDGER)
+GK_RECORD_VIEW(gk_effect_record, gk_effect_at, GK_EFFECTS)
+GK_RECORD_VIEW(gk_effect_extra, gk_effect_extra_at, GK_EFFECT_EXTRAS)
+GK_RECORD_VIEW(gk_hold_record, gk_hold_at, GK_HOLDS)
+GK_RECORD_VIEW(gk_grant_record, gk_grant_at, GK_GRANTS)
+GK_RECORD_VIEW(gk_cast_record, gk_cast_at, GK_CASTS)
+GK_RECORD_VIEW(gk_edge_record, gk_edge_at, GK_EDGES)
+GK_RECORD_VIEW(gk_timer_record, gk_timer_at, GK_TIMERS)
+
+/* An effect's extra record, which is all zero if it has none. */
+static inline const gk_effect_extra *gk_extra_of(const gk_world *world, gk_index effect) {
+    return gk_effect_extra_at(world, gk_effect_at(world, effect)->extra);
+}
+
+/* A definition, or NULL. */
+#define GK_RULE_VIEW(type, function, kind)                                                         \
+    static inline const type *function(const gk_world *world, gk_name name) {                      \
+        return (const type *)(const void *)gk_program_find(&world->program, kind, name);           \
+    }
+GK_RULE_VIEW(gk_attribute_rule, gk_attribute_named, GK_ATTRIBUTE)
+GK_RULE_VIEW(gk_effect_rule, gk_effect_named, GK_EFFECT)
+GK_RULE_VIEW(gk_ability_rule, gk_ability_named, GK_ABILITY)
+GK_RULE_VIEW(gk_archetype_rule, gk_archetype_named, GK_ARCHETYPE)
+GK_RULE_VIEW(gk_function_rule, gk_condition_named, GK_CONDITION)
+
+static inline const gk_effect_rule *gk_rule_of_effect(const gk_world *world, gk_index effect) {
+    return gk_effect_named(world, gk_effect_at(world, effect)->name);
+}
+
+static inline const gk_ability_rule *gk_rule_of_cast(const gk_world *world, gk_index cast) {
+    return gk_ability_named(world, gk_cast_at(world, cast)->name);
+}
+
+static inline const gk_attribute_rule *gk_rule_of_attribute(const gk_world *world,
+                                                            gk_index attribute) {
+    return gk_attribute_named(world, gk_attribute_at(world, attribute)->name);
+}
+
+static inline const char *gk_text_of(const gk_world *world, gk_name name) {
+    return gk_names_text(&world->names, name);
+}
+
+/* For a call's arguments: the first mistake raises. */
+static inline gk_linker gk_call_linker(gk_world *world) {
+    gk_linker linker = {&world->context, &world->names, &world->program, &world->scratch, NULL};
+    return linker;
+}
+
+#define GK_RAISE(world, ...) gk_raise(&(world)->context, __VA_ARGS__)
+#define GK_ADD_TO(world, vector) GK_PUSH(&(world)->context, (world)->vector)
+#define GK_SCRATCH(world, type, count) GK_TAKE(&(world)->context, &(world)->scratch, type, count)
+#define GK_SORT(world, items, count, before, with)                                                 \
+    gk_sort(&(world)->context, &(world)->scratch, items, count, sizeof *(items), before, with)
+
+#endif
