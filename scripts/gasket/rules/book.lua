@@ -1,0 +1,70 @@
+-- A book is a whole set of definitions, in order and by name.
+local entries = require "gasket.rules.entry"
+local kinds = require "gasket.schema.kinds"
+local stock = require "gasket.stock"
+
+---@class gasket.Book
+---@field list gasket.Entry[]
+---@field by_kind table<string, gasket.Entry[]>
+---@field by_name table<string, table<string, gasket.Entry>>
+local Book = {}
+Book.__index = Book
+
+---@return gasket.Book
+function Book.new()
+  local self = setmetatable({ list = {}, by_kind = {}, by_name = {} }, Book)
+  for kind in pairs(kinds.by_name) do
+    self.by_kind[kind], self.by_name[kind] = {}, {}
+  end
+  return self
+end
+
+---Whether an entry's name is free. If it is not, the mistake is noted.
+---@param entry gasket.Entry
+---@param mistakes gasket.Mistakes
+---@return boolean
+function Book:has_room(entry, mistakes)
+  local earlier = not kinds.by_name[entry.kind].repeats and self.by_name[entry.kind][entry.name]
+  if earlier then
+    mistakes:add_in(entry, "already defined at " .. earlier.where)
+  end
+  return not earlier
+end
+
+---@param entry gasket.Entry
+function Book:add(entry)
+  local of_kind, names = self.by_kind[entry.kind], self.by_name[entry.kind]
+  self.list[#self.list + 1], of_kind[#of_kind + 1] = entry, entry
+  if entry.name then
+    names[entry.name] = names[entry.name] or entry
+  end
+end
+
+---@param units gasket.Unit[]
+---@param mistakes gasket.Mistakes
+---@return gasket.Book
+function Book.of(units, mistakes)
+  local self = Book.new()
+  for _, unit in ipairs(units) do
+    for _, entry in ipairs(unit.entries) do
+      if self:has_room(entry, mistakes) then
+        self:add(entry)
+      end
+    end
+  end
+  return self
+end
+
+---The list for the binding, with the stock calculator unless the book has its own of that name.
+---@return table[]
+function Book:for_binding()
+  local list = entries.for_binding({}, self.list)
+  if not self.by_name.calculator.sequential then
+    local entry = entries.new("calculator", "sequential", "gasket.stock")
+    entry.fields = stock.sequential
+    list[#list + 1] = entry
+  end
+  return list
+end
+
+return Book

@@ -1,0 +1,297 @@
+-- One load: runs rule files and collects their definitions and mistakes. It changes no world.
+local Mistakes = require "gasket.rules.mistakes"
+local compile = require "gasket.sandbox.compile"
+local encoding = require "gasket.text.encoding"
+local entries = require "gasket.rules.entry"
+local native = require "gasket.native"
+local places = require "gasket.rules.places"
+local snapshot = require "gasket.rules.snapshot"
+local words = require "gasket.text.words"
+
+---@class gasket.Load
+---@field world gasket.World
+---@field session gasket.Session
+---@field mistakes gasket.Mistakes
+---@field warnings gasket.Mistakes
+---@field folder string Where the running entry file is, with its closing slash.
+---@field entries gasket.Entry[] Those of the running entry file and of what it loads.
+---@field shared any[] The functions and data in the entries.
+---@field unfinished table<gasket.Entry, boolean> Those that have a name and no body yet.
+---@field afterwards function[] Work that needs every definition; each gets them all.
+---@field reads table<string, integer> How often each file has been asked for.
+---@field stopped? boolean Whether a Lua file failed to run to its end.
+---@field private state gasket.RuleState
+---@field private sources table<string, string> Text that the host gave in place of a file.
+---@field private chain string[] The files that are running, outermost first.
+---@field private unset table<string, gasket.Mistake> The first read of each global that was nil.
+---@field private stand_ins integer How many empty tables have stood in for files that failed.
+local Load = {}
+Load.__index = Load
+
+local MOST_READS = 1000
+local LONGEST_CHAIN = 50
+
+-- Scripts test for these to see where they run, so reading one is no slip.
+local ABSENT = words.set {
+  "bit",
+  "bit32",
+  "coroutine",
+  "debug",
+  "dofile",
+  "io",
+  "jit",
+  "load",
+  "loadfile",
+  "loadstring",
+  "os",
+  "package",
+  "rawlen",
+  "utf8",
+  "collectgarbage",
+  "setfenv",
+  "getfenv",
+}
+
+---@param world gasket.World
+---@param state gasket.RuleState
+---@param session gasket.Session
+---@return gasket.Load
+function Load.new(world, state, session)
+  local self = setmetatable({ world = world, state = state, session = session }, Load)
+  self.mistakes, self.warnings = Mistakes.new(session.scripts), Mistakes.new()
+  self.shared, self.afterwards, self.reads, self.sources = {}, {}, {}, {}
+  self.chain, self.unset, self.unfinished, self.stand_ins = {}, {}, {}, 0
+  return self
+end
+
+---The rule-file code that is running.
+---@return string file
+---@return integer? line
+function Load:place()
+  local file, line = places.running(self.session.scripts)
+  return file or self.chain[#self.chain], line
+end
+
+---Checks a definition and keeps it.
+---@param entry gasket.Entry
+---@param body any
+---@param list gasket.Entry[]
+function Load:define(entry, body, list)
+  if entries.fill(entry, body, self.mistakes, self.shared) then
+    list[#list + 1] = entry
+  end
+end
+
+---What a rule file goes on with when a file that it asked for has failed, so that one load finds
+---the mistakes of every file.
+---@return table
+function Load:give_up()
+  self.stand_ins = self.stand_ins + 1
+  return {}
+end
+
+---A file's text. If there is none to be had, the mistake is noted.
+---@param path string
+---@param file? string Where it was asked for.
+---@param line? integer
+---@return string?
+function Load:read(path, file, line)
+  self.reads[path] = (self.reads[path] or 0) + 1
+  if self.reads[path] > MOST_READS then
+    error(("%s is loaded more than %d times"):format(words.quote(path), MOST_READS), 0)
+  end
+  local bytes, problem = self.sources[path] or self.session.bytes[path], nil
+  if not bytes then
+    bytes, problem = self.state.read(path)
+    self.session.bytes[path] = bytes or false
+  end
+  if not bytes then
+    local what = file and '"' .. path .. '"' or "the file"
+    return self.mistakes:add_fatal(file or path, line, ("cannot read %s: %s"):format(what, problem))
+  end
+  local text, damage = encoding.decode(bytes)
+  local running = self.state.session
+  local before = running and (running.scripts[path] or running.bytes[path])
+  if text and before and not text:find "%S" and (encoding.decode(before) or ""):find "%S" then
+    text, damage =
+      nil, "the file is empty, perhaps half-written (if it is meant to be, leave a comment in it)"
+  end
+  return text or self.mistakes:add_fatal(path, nil, damage or "")
+end
+
+---Notes an error that stopped a file.
+---@private
+---@param problem any
+---@param path string
+---@param line? integer
+function Load:add_error(problem, path, line)
+  local message = type(problem) == "string" and problem or "raised " .. words.describe(problem)
+  local file, at, cause =
+    places.of_error(message:gsub("\nstack traceback:.*", ""), self.session.scripts, path)
+  local global = cause:match "global '([%w_]+)'"
+  if global and rawget(self.session.environment, global) == nil then
+    local absent = ABSENT[global] and " (rule files have no " .. global .. ")"
+    cause = cause .. (absent or words.suggest(words.nearest(global, self.session.environment)))
+  end
+  self.mistakes:add_fatal(file or path, at or line, cause)
+end
+
+---@private
+---@param path string
+---@param file? string
+---@param line? integer
+---@return function?
+function Load:compile(path, file, line)
+  local text = self:read(path, file, line)
+  if not text then
+    return nil
+  end
+  self.session.scripts[path] = text
+  local chunk, problem = compile(text, path, self.session.environment, self.state.watched)
+  return chunk or self:add_error(problem, path)
+end
+
+---@private
+---@param path string
+---@param chunk function
+---@param name string
+---@return boolean ok
+---@return any result
+function Load:execute(path, chunk, name)
+  local stand_ins, file, line = self.stand_ins, nil, nil
+  self.chain[#self.chain + 1] = path
+  local ok, result = xpcall(function()
+    return (chunk(name))
+  end, function(problem)
+    file, line = places.running(self.session.scripts)
+    return problem
+  end)
+  if not ok and native.must_propagate(self.world) then
+    error(result, 0)
+  end
+  self.chain[#self.chain] = nil
+  -- An error after that most likely comes of using a stand-in.
+  if not ok and stand_ins == self.stand_ins then
+    native.unguarded(self.world, self.add_error, self, result, file or path, line)
+  end
+  return ok, result
+end
+
+---@private
+---@param path string
+---@return string? problem
+function Load:check_chain(path)
+  for index, running in ipairs(self.chain) do
+    if running == path then
+      return ("require cycle: %s -> %s"):format(table.concat(self.chain, " -> ", index), path)
+    end
+  end
+  return self.chain[LONGEST_CHAIN]
+    and ("require goes more than %d files deep"):format(LONGEST_CHAIN)
+end
+
+---Runs a file, unless it has run.
+---@param path string
+---@param name string
+---@param file? string Where it was asked for.
+---@param line? integer
+---@return any
+function Load:require(path, name, file, line)
+  local modules = self.session.modules
+  if modules[path] ~= nil then
+    return modules[path]
+  end
+  local problem, ok, result = self:check_chain(path), false, nil
+  if problem then
+    self.mistakes:add_fatal(file or path, line, problem)
+  elseif not self.reads[path] then
+    local chunk = native.unguarded(self.world, self.compile, self, path, file, line)
+    if chunk then
+      ok, result = self:execute(path, chunk, name)
+    end
+  end
+  if not ok then
+    self.stopped = true
+    return self:give_up()
+  end
+  modules[path] = result == nil or result
+  return modules[path]
+end
+
+---A misspelt constant is nil, and a field that is nil looks as if it had never been written.
+---@private
+function Load:warn_of_unset_globals()
+  local environment = self.session.environment
+  for name, read in pairs(self.unset) do
+    if rawget(environment, name) == nil then
+      local hint = words.suggest(words.nearest(name, environment))
+      self.warnings:add(
+        read.file,
+        read.line,
+        ("the global %s is nil%s"):format(words.quote(name), hint)
+      )
+    end
+  end
+end
+
+---@private
+---@param unit gasket.Unit
+function Load:run_unit(unit)
+  local path = unit.path --[[@as string]]
+  self.folder, self.entries, self.chain = path:match "^.*[/\\]" or "", unit.entries, {}
+  local ok, problem = native.run_rules(self.world, self.require, self, path, path)
+  if not ok then
+    self.stopped = true
+    self:add_error(problem, self.chain[#self.chain] or path)
+  end
+  for entry in pairs(self.unfinished) do
+    -- An error among its fields also leaves a definition without them.
+    if not self.mistakes.incomplete then
+      self.mistakes:add_in(entry, "nothing follows the name (is the file half-written?)")
+      unit.entries[#unit.entries + 1] = entries.fill(entry, nil, Mistakes.new()) and entry or nil
+    end
+  end
+  self.unfinished = {}
+end
+
+---Runs entry files, filling in each one's `entries`.
+---@param units gasket.Unit[] Every unit of the world to be.
+---@param fresh gasket.Unit[] Those to run.
+function Load:run(units, fresh)
+  local session = self.session
+  for _, unit in ipairs(units) do
+    if unit.path then
+      self.sources[unit.path] = unit.source
+    end
+  end
+  local watcher = {}
+  function watcher.__index(_, name)
+    if type(name) == "string" and not ABSENT[name] and not self.unset[name] then
+      local file, line = self:place()
+      self.unset[name] = { file = file, line = line, message = name }
+    end
+  end
+  if not getmetatable(session.environment) then
+    setmetatable(session.environment, watcher)
+  end
+  session.load = self
+  for _, unit in ipairs(fresh) do
+    self:run_unit(unit)
+  end
+  session.load = nil
+  if getmetatable(session.environment) == watcher then
+    setmetatable(session.environment, nil)
+  end
+  self:warn_of_unset_globals()
+  for _, work in ipairs(self.afterwards) do
+    work(units)
+  end
+  local taken = snapshot(self.shared, session)
+  for _, unit in ipairs(fresh) do
+    for _, entry in ipairs(unit.entries) do
+      entry.snapshot = taken
+    end
+  end
+end
+
+return Load

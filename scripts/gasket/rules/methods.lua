@@ -1,0 +1,156 @@
+-- The world's methods for loading and reading rules.
+local arguments = require "gasket.schema.arguments"
+local entries = require "gasket.rules.entry"
+local install = require "gasket.rules.install"
+local kinds = require "gasket.schema.kinds"
+local native = require "gasket.native"
+local option_shapes = require "gasket.schema.options"
+local order = require "gasket.sandbox.order"
+local places = require "gasket.rules.places"
+local shape = require "gasket.schema.shape"
+local states = require "gasket.rules.state"
+
+local methods = {}
+
+local kind_shape = shape.choice()
+for index, schema in ipairs(kinds.list) do
+  kind_shape.choices[index] = schema.kind
+end
+
+---@param world any
+---@param call string
+---@return gasket.RuleState
+local function state_of(world, call)
+  if type(world) ~= "userdata" then
+    error(("%s needs a world: write world:%s(...), with a colon"):format(call, call), 3)
+  end
+  return states.of(world)
+end
+
+---@param world gasket.World
+---@param call string
+local function expect_idle(world, call)
+  if not native.idle(world) then
+    error(call .. " is not allowed in a rule file, a hook, a handler or a batch", 3)
+  end
+end
+
+---@param state gasket.RuleState
+---@param bytes table<string, string|false>
+---@param now table<string, string|false> Files as they have just been read; gains the rest.
+---@return boolean
+local function files_are(state, bytes, now)
+  for _, path in ipairs(order.keys(bytes)) do
+    if now[path] == nil then
+      now[path] = state.read(path) or false
+    end
+    if now[path] ~= bytes[path] then
+      return false
+    end
+  end
+  return true
+end
+
+---@param world gasket.World
+---@param path string
+---@param source? string
+---@param options? gasket.ReloadOptions
+---@return gasket.Report? report
+---@return string? message
+---@return gasket.Mistake[]? mistakes
+function methods.load_rules(world, path, source, options)
+  local state = state_of(world, "load_rules")
+  arguments.check("load_rules", "the path", shape.name, path)
+  arguments.check("load_rules", "the source", shape.string, source == nil and "" or source)
+  local force =
+    arguments.check("load_rules", "the options", option_shapes.reload, options or {}).force
+  expect_idle(world, "load_rules")
+  local unit, how = { path = path, source = source, entries = {} }, install.further
+  for _, loaded in ipairs(state.units) do
+    how = loaded.path == path and install.again or how
+  end
+  local report, message, mistakes = how(world, state, force, unit)
+  if report then
+    return report
+  end
+  -- A reload does not try this file or this text again.
+  state.failure.repeatable = false
+  return nil, message, mistakes
+end
+
+---@param world gasket.World
+---@param options? gasket.ReloadOptions
+---@return gasket.Report|false|nil report
+---@return string? message
+---@return gasket.Mistake[]? mistakes
+function methods.reload(world, options)
+  local state = state_of(world, "reload")
+  local force = options ~= nil
+    and arguments.check("reload", "the options", option_shapes.reload, options).force
+  expect_idle(world, "reload")
+  local now, failure = {}, state.failure
+  if not state.session or files_are(state, state.session.bytes, now) then
+    state.failure = nil
+    return false
+  elseif failure and failure.repeatable and not force and files_are(state, failure.bytes, now) then
+    return nil, failure.message, failure.mistakes
+  end
+  return install.again(world, state, force)
+end
+
+---@param world gasket.World
+---@param kind string
+---@param name any
+---@param body? any
+---@return true
+function methods.define(world, kind, name, body)
+  local state = state_of(world, "define")
+  arguments.check("define", "the kind", kind_shape, kind)
+  if kind == "tags" then
+    name, body = nil, body or name
+  end
+  local problems = install.definition(world, state, entries.new(kind, name, places.host()), body)
+  if problems then
+    error(problems, 0)
+  end
+  return true
+end
+
+---@param world gasket.World
+---@param kind string
+---@param name string
+---@return gasket.Definition?
+function methods.definition(world, kind, name)
+  local names = state_of(world, "definition").book.by_name[kind]
+  if not names then
+    arguments.check("definition", "the kind", kind_shape, kind)
+  end
+  arguments.expect(type(name) == "string", "definition", "the name must be a string", name)
+  return names[name] and entries.view(names[name])
+end
+
+---@param world gasket.World
+---@param kind string
+---@return gasket.Definition[]
+function methods.definitions(world, kind)
+  local book, list = state_of(world, "definitions").book, {}
+  arguments.check("definitions", "the kind", kind_shape, kind)
+  for index, entry in ipairs(book.by_kind[kind]) do
+    list[index] = entries.view(entry)
+  end
+  return list
+end
+
+---@param world gasket.World
+---@return string[]
+function methods.rule_files(world)
+  local state, paths = state_of(world, "rule_files"), {}
+  for _, holder in pairs { state.session, state.failure } do
+    for path in pairs(holder.bytes) do
+      paths[path] = true
+    end
+  end
+  return order.keys(paths)
+end
+
+return methods

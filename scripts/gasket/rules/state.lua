@@ -1,0 +1,79 @@
+-- What the loader keeps for each world.
+local Book = require "gasket.rules.book"
+local native = require "gasket.native"
+local words = require "gasket.text.words"
+
+---An entry file with all that it loads, or a run of definitions from `world:define`.
+---@class gasket.Unit
+---@field path? string
+---@field source? string The text that the host gave in place of the file.
+---@field entries gasket.Entry[]
+
+---@class gasket.Failure
+---@field bytes table<string, string|false> The files that the load read.
+---@field message string
+---@field mistakes gasket.Mistake[]
+---@field repeatable boolean Whether a reload of the same files would fail in the same way.
+
+---@class gasket.RuleState
+---@field read fun(path: string): string?, string?
+---@field host table What rule files see as `host`.
+---@field watched boolean Whether the world has a watchdog.
+---@field units gasket.Unit[]
+---@field book gasket.Book The running definitions.
+---@field session? gasket.Session The one that the running rule files were loaded in.
+---@field failure? gasket.Failure The last load, if it failed.
+
+local states = {}
+
+---@param path string
+---@return string? bytes
+---@return string? problem
+local function read_file(path)
+  local file, problem = io.open(path, "rb")
+  if not file then
+    return nil, problem
+  end
+  local bytes, failure = file:read "*a"
+  file:close()
+  return bytes, failure
+end
+
+---Makes any `read` give either bytes, or nil and a message that does not repeat the path.
+---@param read fun(path: string): string?, string?
+---@return fun(path: string): string?, string?
+local function dependable(read)
+  return function(path)
+    local ok, bytes, problem = pcall(read, path)
+    if ok and type(bytes) == "string" then
+      return bytes
+    elseif ok and bytes then
+      return nil, "`read` must return a string, not " .. words.describe(bytes)
+    end
+    local message = tostring(not ok and bytes or problem or "no such file")
+    return nil, message:sub(1, #path + 2) == path .. ": " and message:sub(#path + 3) or message
+  end
+end
+
+---@param world gasket.World
+---@param options gasket.WorldOptions
+---@return gasket.RuleState
+function states.create(world, options)
+  local state = {
+    read = dependable(options.read or read_file),
+    host = native.host_proxy(world, options.host or {}),
+    watched = options.budget ~= false,
+    units = {},
+    book = Book.new(),
+  }
+  native.private(world).rules = state
+  return state
+end
+
+---@param world gasket.World
+---@return gasket.RuleState
+function states.of(world)
+  return native.private(world).rules or states.create(world, {})
+end
+
+return states

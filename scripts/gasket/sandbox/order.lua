@@ -1,0 +1,163 @@
+-- Traversal and sorting that give the same order on every Lua version and in every run.
+local native = require "gasket.native"
+
+local next, type = next, type
+local metatable_of = debug and debug.getmetatable or getmetatable
+
+local order = {}
+
+local ranks = { number = 1, string = 2, boolean = 3 }
+local HANDLE, UNORDERED = 4, 5
+
+---Lua's own `<` follows the host's locale.
+---@param a string
+---@param b string
+---@return boolean
+local function bytes_before(a, b)
+  for index = 1, math.min(#a, #b) do
+    local left, right = a:byte(index), b:byte(index)
+    if left ~= right then
+      return left < right
+    end
+  end
+  return #a < #b
+end
+
+---@return boolean
+local function locale_is_bytewise()
+  return "B" < "a"
+end
+
+---Numbers, strings, false and true, handles by id, and then the keys that have no order.
+---@param a any
+---@param b any
+---@return boolean
+local function key_before(a, b)
+  local rank_a = ranks[type(a)] or (native.sort_key(a) and HANDLE or UNORDERED)
+  local rank_b = ranks[type(b)] or (native.sort_key(b) and HANDLE or UNORDERED)
+  if rank_a ~= rank_b then
+    return rank_a < rank_b
+  elseif rank_a == ranks.string and not locale_is_bytewise() then
+    return bytes_before(a, b)
+  elseif rank_a == ranks.boolean then
+    return b and not a
+  elseif rank_a == HANDLE then
+    return native.sort_key(a) < native.sort_key(b)
+  end
+  return rank_a ~= UNORDERED and a < b
+end
+
+---@param map table
+---@return any[]
+function order.keys(map)
+  local keys, count, kind = {}, 0, type((next(map)))
+  local plain = kind == "number" or (kind == "string" and locale_is_bytewise())
+  for key in next, map do
+    count = count + 1
+    keys[count], plain = key, plain and type(key) == kind
+  end
+  table.sort(keys, not plain and key_before or nil)
+  return keys
+end
+
+---@param name string
+---@param value any
+local function expect_table(name, value)
+  if type(value) ~= "table" then
+    error(("bad argument #1 to '%s' (table expected, got %s)"):format(name, type(value)), 3)
+  end
+end
+
+---Makes a stateless `next` that remembers the order of the tables that it is part way through.
+---@return fun(map: table, key: any): any, any
+function order.new_next()
+  local walks = setmetatable({}, { __mode = "k" })
+  return function(map, key)
+    expect_table("next", map)
+    if key == nil then
+      walks[map] = nil
+      local first = next(map)
+      for other in next, map do
+        if key_before(other, first) then
+          first = other
+        end
+      end
+      return first, rawget(map, first)
+    end
+    local walk = walks[map]
+    if not walk or walk.keys[walk.at] ~= key then
+      walk = { keys = order.keys(map), at = 0 }
+      for index, other in ipairs(walk.keys) do
+        if other == key or key_before(other, key) then
+          walk.at = index
+        end
+      end
+    end
+    repeat
+      walk.at = walk.at + 1
+      key = walk.keys[walk.at]
+    until key == nil or rawget(map, key) ~= nil
+    walks[map] = key ~= nil and walk or nil
+    return key, rawget(map, key)
+  end
+end
+
+---@param map any
+---@return function, any, any
+function order.pairs(map)
+  local metatable = metatable_of(map)
+  local custom = type(metatable) == "table" and rawget(metatable, "__pairs")
+  if custom then
+    return custom(map)
+  end
+  expect_table("pairs", map)
+  local keys, at = order.keys(map), 0
+  return function()
+    local key
+    repeat
+      at = at + 1
+      key = keys[at]
+    until key == nil or rawget(map, key) ~= nil
+    return key, rawget(map, key)
+  end,
+    map,
+    nil
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function value_before(a, b)
+  if type(a) == "string" and type(b) == "string" then
+    return key_before(a, b)
+  end
+  return a < b
+end
+
+---A merge sort. Lua's own leaves equal items in an order that differs between versions and runs.
+---@param list any[]
+---@param before? fun(a: any, b: any): boolean
+function order.sort(list, before)
+  expect_table("sort", list)
+  before = before or value_before
+  local count, from, to, width = #list, list, {}, 1
+  while width < count do
+    for start = 1, count, 2 * width do
+      local left, right = start, start + width
+      local middle, last = right - 1, math.min(right + width - 1, count)
+      for at = start, last do
+        if right <= last and (left > middle or before(from[right], from[left])) then
+          to[at], right = from[right], right + 1
+        else
+          to[at], left = from[left], left + 1
+        end
+      end
+    end
+    from, to, width = to, from == list and {} or from, 2 * width
+  end
+  for index = 1, count do
+    list[index] = from[index]
+  end
+end
+
+return order

@@ -1,0 +1,318 @@
+-- Checks a value against a shape, and copies it. The copy leaves out what is wrong and mends
+-- obvious slips, so that the core can still look for its own kinds of mistake in the rest.
+local words = require "gasket.text.words"
+
+local describe, quote = words.describe, words.quote
+local next, type = next, type
+
+local DEEPEST = 48
+
+---@class gasket.Fault
+---@field path any[] The keys that lead to the wrong value.
+---@field message string
+
+---@class gasket.Checker
+---@field path any[]
+---@field depth integer
+---@field faults? gasket.Fault[]
+---@field shared table[] Gains the functions and free tables that the copy shares with the original.
+---@field too_deep? boolean
+
+local lua_types = { name = "string", choice = "string" }
+local nouns = { name = "a name", boolean = "true or false" }
+
+---@param checker gasket.Checker
+---@return string
+local function place(checker)
+  local text = ""
+  for level = 1, checker.depth do
+    local key = checker.path[level]
+    if type(key) == "string" and key:find "^[%a_][%w_]*$" then
+      text = text .. (level > 1 and "." or "") .. key
+    else
+      text = ("%s[%s]"):format(text, type(key) == "string" and quote(key) or describe(key))
+    end
+  end
+  return text
+end
+
+---@param checker gasket.Checker
+---@param message string
+---@param key? any The entry at fault, if it is not the current value itself.
+local function fault(checker, message, key)
+  local path = {}
+  for level = 1, checker.depth do
+    path[level] = checker.path[level]
+  end
+  path[#path + 1] = key
+  checker.faults = checker.faults or {}
+  table.insert(checker.faults, { path = path, message = message })
+end
+
+---@param checker gasket.Checker
+---@param complaint string
+local function complain(checker, complaint)
+  fault(checker, (checker.depth > 0 and place(checker) .. " " or "") .. complaint)
+end
+
+---@param shape gasket.Shape
+---@param list string[]
+---@return string[] list
+local function add_nouns(shape, list)
+  if shape.options then
+    for _, option in ipairs(shape.options) do
+      add_nouns(option, list)
+    end
+    return list
+  end
+  local noun = nouns[shape.form] or "a " .. shape.form
+  if shape.choices then
+    noun = words.alternatives(shape.choices, quote)
+  elseif shape.low then
+    noun = ("a whole number from %d to %d"):format(shape.low, shape.high)
+  elseif shape.subject then
+    noun = ('a table such as { "%s", %s = ... }'):format(shape.subject.name, shape.fields[1].name)
+  elseif shape.items and not shape.fields and not shape.keys then
+    noun = "a list"
+  end
+  if not words.set(list)[noun] then
+    list[#list + 1] = noun
+  end
+  return list
+end
+
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value any
+---@param hint? string
+local function mismatch(checker, shape, value, hint)
+  local wanted = words.alternatives(add_nouns(shape, {}))
+  complain(checker, ("must be %s, not %s%s"):format(wanted, describe(value), hint or ""))
+end
+
+---The shape, or the one of its options, that takes values of this sort.
+---@param shape gasket.Shape
+---@param value any
+---@param kind string
+---@return gasket.Shape?
+local function pick(shape, value, kind)
+  local form, options = shape.form, shape.options
+  if options then
+    for index = 1, #options do
+      local option = pick(options[index], value, kind)
+      if option and (not option.suits or option.suits(value)) then
+        return option
+      end
+    end
+  elseif form == kind or lua_types[form] == kind or form == "any" then
+    return shape
+  elseif shape.lone and kind == "string" then
+    return shape
+  end
+  return nil
+end
+
+---@type table<string, fun(checker: gasket.Checker, shape: gasket.Shape, value: any): any>
+local forms = {}
+
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value any
+---@return any copy Nil if the value is of no use.
+local function check_value(checker, shape, value)
+  local picked = pick(shape, value, type(value))
+  if not picked then
+    return mismatch(checker, shape, value)
+  end
+  return forms[picked.form](checker, picked, value)
+end
+
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value any
+---@param key any
+---@return any copy Nil if the value is of no use.
+local function check_entry(checker, shape, value, key)
+  local depth = checker.depth + 1
+  checker.depth, checker.path[depth] = depth, key
+  local copy = check_value(checker, shape, value)
+  checker.depth = depth - 1
+  return copy
+end
+
+function forms.boolean(_, _, value)
+  return value
+end
+forms.string = forms.boolean
+
+function forms.any(checker, _, value)
+  checker.shared[#checker.shared + 1] = value
+  return value
+end
+forms["function"] = forms.any
+
+function forms.number(checker, shape, value)
+  local low = shape.low
+  if value ~= value or (low and (value % 1 ~= 0 or value < low or value > shape.high)) then
+    return mismatch(checker, shape, value)
+  end
+  return value
+end
+
+function forms.name(checker, shape, value)
+  if value == "" or value:find "[^ -\255]" then
+    return mismatch(checker, shape, value)
+  end
+  return value
+end
+
+function forms.choice(checker, shape, value)
+  for _, choice in ipairs(shape.choices) do
+    if choice == value then
+      return value
+    end
+  end
+  local meant = words.nearest(value, words.set(shape.choices))
+  mismatch(checker, shape, value, words.suggest(meant))
+  return meant
+end
+
+---Reports a key that the shape has no place for, and takes its value as the field that was meant.
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value table
+---@param key any
+---@param copy table
+local function stray_key(checker, shape, value, key, copy)
+  local within = checker.depth > 0 and " in " .. place(checker) or ""
+  if type(key) ~= "string" then
+    local gap = shape.items and type(key) == "number"
+    local cause = gap and "comes after a gap (is an earlier item nil?)" or "has no field name"
+    return fault(checker, ("%s%s %s"):format(describe(value[key]), within, cause), key)
+  end
+  local meant = words.nearest(key, shape.by_name)
+  local hint = shape.fields and words.suggest(meant) or ", which is a list"
+  fault(checker, ("unknown field %s%s%s"):format(quote(key), within, hint), key)
+  local field, item = shape.by_name[meant], value[key]
+  if field and value[meant] == nil and pick(field.shape, item, type(item)) then
+    copy[meant] = check_entry(checker, field.shape, item, key)
+  end
+end
+
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value table
+---@param copy table
+---@return boolean
+local function has_needed_fields(checker, shape, value, copy)
+  local complete, fields = true, shape.fields or {}
+  for index = 1, #fields do
+    local name = fields[index].name
+    if fields[index].required and copy[name] == nil then
+      complete = false
+      if value[name] == nil then
+        complain(checker, "needs the field " .. quote(name))
+      end
+    end
+  end
+  local group = shape.one_of or shape.any_of
+  if group then
+    local written, kept = 0, 0
+    for index = 1, #group do
+      written = written + (value[group[index]] ~= nil and 1 or 0)
+      kept = kept + (copy[group[index]] ~= nil and 1 or 0)
+    end
+    if written + kept == 0 or (written > 1 and shape.one_of) then
+      local need = written == 0 and "needs one of " or "takes only one of "
+      complain(checker, need .. words.alternatives(group))
+    end
+    complete = complete and (kept == 1 or (kept > 1 and not shape.one_of))
+  end
+  return complete
+end
+
+---Copies what stands without a key: a list's items, or the name that leads a table.
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value table
+---@param copy table
+---@return integer count How many there were.
+local function check_unkeyed(checker, shape, value, copy)
+  local items, subject, count = shape.items, shape.subject, 0
+  if items then
+    while value[count + 1] ~= nil do
+      count = count + 1
+      copy[#copy + 1] = check_entry(checker, items, value[count], count)
+    end
+  elseif subject and value[1] ~= nil then
+    count, copy[1] = 1, check_entry(checker, subject.shape, value[1], 1)
+  elseif subject and value[subject.name] ~= nil then
+    copy[1] = check_entry(checker, subject.shape, value[subject.name], subject.name)
+  elseif subject then
+    complain(checker, "must start with " .. subject.doc:lower():sub(1, -2))
+  end
+  return count
+end
+
+---@param checker gasket.Checker
+---@param shape gasket.Shape
+---@param value any
+---@return any
+local function as_list(checker, shape, value)
+  if type(value) == "string" then
+    return { value }
+  elseif shape.lone == "any" and value[1] == nil and type(next(value)) == "string" then
+    return { value }
+  elseif shape.items.subject and type(value[1]) == "string" then
+    complain(checker, "is a list, so each item needs braces of its own: { { ... } }")
+    return { value }
+  end
+  return value
+end
+
+function forms.table(checker, shape, value)
+  if checker.too_deep or checker.depth > DEEPEST then
+    if not checker.too_deep then
+      local path = { checker.path[1] }
+      checker.too_deep, checker.faults = true, checker.faults or {}
+      local message = ("%s is nested too deeply, or contains itself"):format(tostring(path[1]))
+      table.insert(checker.faults, { path = path, message = message })
+    end
+    return nil
+  end
+  if shape.items and not shape.fields then
+    value = as_list(checker, shape, value)
+  end
+  local copy, by_name, keys, subject = {}, shape.by_name or {}, shape.keys, shape.subject
+  local count = check_unkeyed(checker, shape, value, copy)
+  for key, item in next, value do
+    local field, kind = by_name[key], type(key)
+    if field then
+      copy[key] = check_entry(checker, field.shape, item, key)
+    elseif keys and pick(keys, key, kind) then
+      if check_entry(checker, keys, key, key) then
+        copy[key] = check_entry(checker, shape.values, item, key)
+      end
+    else
+      local listed = kind == "number" and key >= 1 and key <= count and key % 1 == 0
+      if not listed and not (subject and count == 0 and key == subject.name) then
+        stray_key(checker, shape, value, key, copy)
+      end
+    end
+  end
+  if shape.fields and not has_needed_fields(checker, shape, value, copy) then
+    return nil
+  end
+  return (copy[1] or not subject) and copy or nil
+end
+
+---@param shape gasket.Shape
+---@param value any
+---@param shared? table[] Gains the functions and free tables that the copy shares.
+---@return any copy Nil if nothing of the value can be used.
+---@return gasket.Fault[]? faults
+return function(shape, value, shared)
+  local checker = { path = {}, depth = 0, shared = shared or {} }
+  local copy = check_value(checker, shape, value)
+  return copy, checker.faults
+end

@@ -1,0 +1,105 @@
+-- Every kind of definition, with the shape of what follows its name.
+local parts = require "gasket.schema.parts"
+local shape = require "gasket.schema.shape"
+
+local field, name, number, record = shape.field, shape.name, shape.number, shape.record
+
+local attributes = shape.map(name, parts.value)
+attributes.items = name
+
+local grant = record("Grant", "An ability to start with, at a level of its own.", {
+  subject = shape.required("name", name, "The ability's name."),
+  field("level", number, "The owner's by default."),
+})
+
+local archetype = record("ArchetypeFields", "What a sort of entity starts with.", {
+  field("extends", name, "Another archetype to build on."),
+  field("attributes", attributes, "`name = base`, or a bare name for the default base."),
+  field("tags", parts.names, "Tags that it holds."),
+  field("abilities", shape.list(shape.either(name, grant), "string"), "Abilities that it has."),
+  field("effects", parts.applications, "Effects applied as it spawns, before its pools fill."),
+  field("level", number, "1 by default."),
+  field("calculate", shape.map(name, parts.calculate), "By attribute: its calculator here."),
+  parts.renamed_from,
+  parts.data,
+})
+
+local curve = record("CurveFields", "`[level] = value`: linear between levels, flat outside.", {
+  keys = number,
+  values = number,
+  parts.renamed_from,
+  parts.data,
+})
+
+local tags = record("TagList", "Declares tags and their parents. Any other is then an error.", {
+  items = name,
+  field("redirects", shape.map(name, name), "By old tag: the tag that it now means."),
+})
+
+---@class gasket.KindSchema
+---@field kind string
+---@field body gasket.Shape
+---@field doc? string For a kind whose body is a function.
+---@field subject? gasket.Shape What a kind takes in place of a name of its own.
+---@field repeats? boolean Whether it can be written more than once for the same subject.
+
+---@type gasket.KindSchema[]
+local list = {
+  { kind = "attribute", body = require "gasket.schema.attribute" },
+  { kind = "effect", body = require "gasket.schema.effect" },
+  { kind = "ability", body = require "gasket.schema.ability" },
+  { kind = "archetype", body = archetype },
+  { kind = "curve", body = curve },
+  {
+    kind = "condition",
+    body = shape.fn(parts.test),
+    doc = "A test that can be used by name, in ledger modifiers too.",
+  },
+  {
+    kind = "calculator",
+    body = shape.fn(parts.calculator),
+    doc = "A formula that an attribute's `calculate` can use by name.",
+  },
+  {
+    kind = "adjust",
+    repeats = true,
+    subject = shape.choice("cooldown", "cost", "duration"),
+    body = shape.fn "fun(value: number, of: gasket.Subject): number",
+    doc = "Returns the value to use for every cooldown, cost or duration.",
+  },
+  { kind = "tags", repeats = true, body = tags },
+  {
+    kind = "on",
+    repeats = true,
+    subject = shape.choice(
+      "attribute",
+      "tag",
+      "spawned",
+      "destroyed",
+      "hit",
+      "effect_applied",
+      "effect_ticked",
+      "effect_stacked",
+      "effect_removed",
+      "effect_refused",
+      "ability_activated",
+      "ability_ended",
+      "ability_refused",
+      "event",
+      "cue",
+      "error"
+    ),
+    body = shape.fn "function",
+    doc = "Listens like `world:on`, for as long as these rules are loaded.",
+  },
+}
+
+local kinds = { list = list }
+
+---@type table<string, gasket.KindSchema>
+kinds.by_name = {}
+for _, schema in ipairs(list) do
+  kinds.by_name[schema.kind] = schema
+end
+
+return kinds

@@ -1,0 +1,56 @@
+-- The option tables of the calls that are written in Lua.
+local shape = require "gasket.schema.shape"
+
+local field = shape.field
+
+local options = {}
+
+options.world = shape.record("WorldOptions", "How a world is set up.", {
+  field("seed", shape.number, "A whole number that starts the generator. 0 by default."),
+  field(
+    "read",
+    shape.fn "fun(path: string): string?, string?",
+    "Returns a file's bytes, or nil and a message. The default uses `io.open`."
+  ),
+  field("host", shape.any, "A table of the engine's functions: `host` in rule files."),
+  field(
+    "budget",
+    shape.either(shape.number, shape.boolean),
+    "Instructions that rule code may run at a stretch (10 million), or false for no watchdog."
+  ),
+})
+
+options.reload = shape.record("ReloadOptions", "How rules are replaced.", {
+  field("force", shape.boolean, "Removes or retypes attributes even if they are in use."),
+})
+
+local decimal = field("decimal", shape.choice(".", ","), "The decimal mark, if it is in doubt.")
+local separator =
+  field("separator", shape.choice(",", ";", "\t", "|"), "What parts cells, if it is in doubt.")
+local header = field("header", shape.integer(1, 1000000), "The header's row, if it is in doubt.")
+local headings = shape.list(shape.name, "string")
+local text = field("text", headings, "Columns to read as text, such as codes made of digits.")
+
+options.rows = shape.record("RowOptions", "How `load_rows` reads a sheet.", {
+  text,
+  decimal,
+  separator,
+  header,
+})
+
+options.archetypes = shape.record("ArchetypeSheetOptions", "How `load_archetypes` reads a sheet.", {
+  field("extends", shape.name, "The archetype that rows build on, unless they name their own."),
+  field("data", headings, "Columns of numbers that are not attributes, to keep in `data`."),
+  text,
+  decimal,
+  separator,
+  header,
+})
+
+options.sheet = shape.record("SheetOptions", "How `load_curves` and `load_tags` read a sheet.", {
+  decimal,
+  separator,
+  header,
+})
+
+return options

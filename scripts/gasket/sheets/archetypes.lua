@@ -1,0 +1,149 @@
+-- A sheet as archetypes: one in each row, with a column for each attribute.
+local cells = require "gasket.sheets.cells"
+local words = require "gasket.text.words"
+
+---Puts one cell, which is not empty, into an archetype's fields.
+---@alias gasket.ColumnReader fun(fields: table, row: gasket.Row)
+
+local LISTS = words.set { "tags", "abilities", "effects" }
+local readers = { boolean = "boolean", string = "text" }
+
+---"Max Health", "max_health" and "MaxHealth" all head the same attribute.
+---@param name string
+---@return string
+local function loosely(name)
+  return (name:gsub("[A-Z]", string.lower):gsub("[ _-]", ""))
+end
+
+---@param attributes gasket.Entry[]
+---@return table<string, gasket.Entry[]>
+local function by_loose_name(attributes)
+  local found = {}
+  for _, entry in ipairs(attributes) do
+    local key = loosely(entry.name or "")
+    found[key] = found[key] or {}
+    table.insert(found[key], entry)
+  end
+  return found
+end
+
+---@param sheet gasket.Sheet
+---@param column integer
+---@param candidates gasket.Entry[]
+---@return gasket.ColumnReader?
+local function attribute_reader(sheet, column, candidates)
+  local attribute = (not candidates[2] or candidates[1].name == candidates[2].name)
+    and candidates[1]
+  for _, entry in ipairs(candidates) do
+    attribute = entry.name == sheet.header[column] and entry or attribute
+  end
+  if not attribute then
+    local cause = "the heading may mean %q or %q; spell it exactly"
+    return sheet:fault(sheet.header, column, cause:format(candidates[1].name, candidates[2].name))
+  end
+  local name, kind = attribute.name or "", attribute.fields.type
+  local read = sheet[readers[kind] or "number"]
+  return function(fields, row)
+    fields.attributes = fields.attributes or {}
+    if kind ~= "string" and row[column]:lower() == "default" then
+      table.insert(fields.attributes, name)
+      return
+    end
+    local value = read(sheet, row, column)
+    if kind == "integer" and value and value % 1 ~= 0 then
+      return sheet:fault(row, column, words.quote(row[column]) .. " is not a whole number")
+    end
+    fields.attributes[name] = value
+  end
+end
+
+---Takes `A, B` and Unreal's `("A","B")` alike.
+---@param text string
+---@return string[]
+local function split_names(text)
+  local names = {}
+  for part in (text:match "^%((.*)%)$" or text):gmatch '[^,;|\n"]+' do
+    local name = cells.trim(part)
+    names[#names + 1] = name ~= "" and name or nil
+  end
+  return names
+end
+
+---@param sheet gasket.Sheet
+---@param column integer
+---@param as_text? boolean
+---@return gasket.ColumnReader
+local function data_reader(sheet, column, as_text)
+  local key, read = sheet.keys[column], sheet:reader(column, as_text)
+  return function(fields, row)
+    fields.data = fields.data or {}
+    fields.data[key] = read(row)
+  end
+end
+
+---@param sheet gasket.Sheet
+---@param column integer
+---@param attributes table<string, gasket.Entry[]>
+---@return gasket.ColumnReader?
+local function column_reader(sheet, column, attributes)
+  local key = sheet.keys[column]
+  if attributes[loosely(key)] then
+    return attribute_reader(sheet, column, attributes[loosely(key)])
+  elseif LISTS[key] or key == "extends" or key == "level" then
+    return function(fields, row)
+      local text = row[column]
+      fields[key] = LISTS[key] and split_names(text)
+        or key == "extends" and text
+        or sheet:number(row, column)
+    end
+  end
+  local kind, near = sheet:type_of(column), attributes[words.nearest(loosely(key), attributes)]
+  if kind == "text" or (kind == "boolean" and not near) then
+    return data_reader(sheet, column)
+  end
+  -- Taking numbers as data would hide a misspelt attribute.
+  local cause = "unknown attribute %s%s; to keep the column as data, pass { data = %q }"
+  local hint = words.suggest(near and near[1].name)
+  return sheet:fault(
+    sheet.header,
+    column,
+    cause:format(words.quote(sheet.header[column]), hint, key)
+  )
+end
+
+---@param sheet gasket.Sheet
+---@param define gasket.SheetDefine
+---@param options gasket.ArchetypeSheetOptions
+---@param defined gasket.Entry[] Every attribute of the rules.
+return function(sheet, define, options, defined)
+  local attributes, names, reader_of = by_loose_name(defined), sheet:name_column(), {}
+  local as_data, as_text = sheet:columns_named(options.data), sheet:columns_named(options.text)
+  if not sheet:find "name" and attributes[loosely(sheet.keys[names])] then
+    return sheet:fault(
+      sheet.header,
+      names,
+      'the names must come first, or under the heading "name"'
+    )
+  end
+  for _, column in ipairs(sheet.columns) do
+    local key = sheet.keys[column]
+    if as_data[column] or as_text[column] then
+      reader_of[column] = data_reader(sheet, column, as_text[column])
+    elseif column ~= names and key ~= "" and key ~= "---" then
+      reader_of[column] = column_reader(sheet, column, attributes)
+    end
+  end
+  for _, row in ipairs(sheet.rows) do
+    local fields, name = { extends = options.extends }, sheet:text(row, names)
+    for _, column in ipairs(sheet.columns) do
+      if reader_of[column] and sheet:text(row, column) then
+        reader_of[column](fields, row)
+      end
+    end
+    if name then
+      define("archetype", name, row.line, fields)
+    else
+      sheet:fault(row, names, "the archetype's name is missing")
+    end
+  end
+end

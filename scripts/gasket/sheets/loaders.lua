@@ -1,0 +1,110 @@
+-- What load_archetypes, load_curves, load_rows and load_tags do.
+local Sheet = require "gasket.sheets.sheet"
+local encoding = require "gasket.text.encoding"
+local entries = require "gasket.rules.entry"
+local option_shapes = require "gasket.schema.options"
+local read_archetypes = require "gasket.sheets.archetypes"
+local read_curves = require "gasket.sheets.curves"
+local read_rows = require "gasket.sheets.rows"
+local tags = require "gasket.sheets.tags"
+
+---@class gasket.SheetLoader
+---@field options gasket.Shape
+---@field run fun(load: gasket.Load, text: string, path: string, options: any): table?
+
+---@param load gasket.Load
+---@param path string
+---@return gasket.SheetDefine
+local function definer(load, path)
+  local list = load.entries
+  return function(kind, name, line, fields)
+    load:define(entries.new(kind, name, path, line), fields, list)
+  end
+end
+
+---@param units gasket.Unit[]
+---@return gasket.Entry[]
+local function attributes_in(units)
+  local attributes = {}
+  for _, unit in ipairs(units) do
+    for _, entry in ipairs(unit.entries) do
+      attributes[#attributes + 1] = entry.kind == "attribute" and entry or nil
+    end
+  end
+  return attributes
+end
+
+local loaders = {}
+
+---@type table<string, gasket.SheetLoader>
+loaders.by_name = {
+  load_archetypes = {
+    options = option_shapes.archetypes,
+    run = function(load, text, path, options)
+      local sheet, define = Sheet.parse(text, path, options, load.mistakes), definer(load, path)
+      -- The attributes may be defined further on, unless a broken file was to define them.
+      table.insert(load.afterwards, function(units)
+        if sheet and not load.stopped then
+          read_archetypes(sheet, define, options, attributes_in(units))
+        end
+      end)
+    end,
+  },
+  load_curves = {
+    options = option_shapes.sheet,
+    run = function(load, text, path, options)
+      local sheet = Sheet.parse(text, path, options, load.mistakes, true)
+      if sheet then
+        read_curves(sheet, definer(load, path))
+      end
+    end,
+  },
+  load_rows = {
+    options = option_shapes.rows,
+    run = function(load, text, path, options)
+      local sheet = Sheet.parse(text, path, options, load.mistakes)
+      local rows = sheet and read_rows(sheet, options)
+      return sheet and not sheet.failed and rows or load:give_up()
+    end,
+  },
+  load_tags = {
+    options = option_shapes.sheet,
+    run = function(load, text, path, options)
+      if tags.is_ini(text, path) then
+        return tags.from_ini(text, path, definer(load, path), load.mistakes)
+      end
+      local sheet = Sheet.parse(text, path, options, load.mistakes)
+      if sheet then
+        tags.from_sheet(sheet, definer(load, path))
+      end
+    end,
+  },
+}
+
+---@param load gasket.Load
+---@param loader gasket.SheetLoader
+---@param name string A path, from the entry file's folder unless it is absolute.
+---@param options table
+---@param file string Where it was asked for.
+---@param line? integer
+---@return table? rows
+function loaders.run(load, loader, name, options, file, line)
+  local path = (name:find "^[/\\]" or name:find "^%a:[/\\]") and name or load.folder .. name
+  local text = load:read(path, file, line)
+  if not text then
+    return load:give_up()
+  elseif text:find("\0", 1, true) or text:find "^PK\3\4" then
+    load.mistakes:add_fatal(path, nil, "the file is not text; export the workbook as CSV")
+    return load:give_up()
+  end
+  local invalid = encoding.find_invalid(text)
+  if invalid then
+    local _, breaks = text:sub(1, invalid):gsub("\n", "")
+    local warning = 'the file is not UTF-8, and was read as Windows-1252; save it as "CSV UTF-8"'
+    load.warnings:add(path, breaks + 1, warning)
+    text = encoding.from_windows_1252(text)
+  end
+  return loader.run(load, text, path, options)
+end
+
+return loaders

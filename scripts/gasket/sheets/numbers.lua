@@ -1,0 +1,77 @@
+-- Reads numbers as spreadsheets write them, with either decimal mark.
+local numbers = {}
+
+local to_integer = rawget(math, "tointeger")
+local EXACT_DIGITS = 15
+
+local other_mark = { ["."] = ",", [","] = "." }
+
+---@param whole string
+---@return string? digits Nil unless any marks between the digits are regular thousands marks.
+local function ungroup(whole)
+  if whole:find "^%d*$" then
+    return whole
+  end
+  local mark, rest = whole:match "^[1-9]%d?%d?([., '])(.*)$"
+  if mark and (mark .. rest):gsub("[" .. mark .. "]%d%d%d", "") == "" then
+    return (whole:gsub("%D", ""))
+  end
+  return nil
+end
+
+---@param text string
+---@param mark "."|","
+---@return number? value Whole numbers are integers where Lua has them.
+---@return boolean? inexact Whether it is a whole number with more digits than this Lua can hold.
+function numbers.read(text, mark)
+  if #text <= EXACT_DIGITS and text:find "^%d+$" then
+    return tonumber(text)
+  elseif text:find "[\128-\255]" then
+    text = text:gsub("^\226\136\146", "-"):gsub("\226\128\153", "'")
+    text = text:gsub("\194\160", " "):gsub("\226\128[\137\175]", " ")
+  end
+  local sign, body, exponent = text:match "^([+-]?)([%d.,][%d., ']*)(.*)$"
+  if not body or not (exponent == "" or exponent:find "^[eE][+-]?%d%d?%d?$") then
+    return nil
+  end
+  local whole, fraction = body:match("^([^" .. mark .. "]*)[" .. mark .. "]?(.*)$")
+  local digits = ungroup(whole)
+  if not digits or fraction:find "%D" or digits .. fraction == "" then
+    return nil
+  end
+  sign, digits = sign == "-" and "-" or "", digits:gsub("^0+", "")
+  if exponent == "" and not fraction:find "[1-9]" then
+    local value = digits == "" and 0 or tonumber(sign .. digits) or math.huge
+    local shown = to_integer and to_integer(value) and "%d" or "%.0f"
+    return value, #digits > EXACT_DIGITS and shown:format(value) ~= sign .. digits
+  end
+  -- Written without a point, since tonumber follows the host's locale.
+  local power = (tonumber(exponent:sub(2)) or 0) - #fraction
+  local value = tonumber(("%s0%s%se%d"):format(sign, digits, fraction, power))
+  if not value or math.abs(value) == math.huge then
+    return nil
+  end
+  return to_integer and to_integer(value) or value
+end
+
+---@param text string
+---@return boolean
+function numbers.is_number(text)
+  return (numbers.read(text, ".") or numbers.read(text, ",")) ~= nil
+end
+
+---The decimal mark that a cell proves, as "1,5" and "1.000.000" both prove the comma.
+---@param text string
+---@return string?
+function numbers.proven_mark(text)
+  if text:find "[.,]" then
+    for mark, other in pairs(other_mark) do
+      if numbers.read(text, mark) and not numbers.read(text, other) then
+        return mark
+      end
+    end
+  end
+  return nil
+end
+
+return numbers

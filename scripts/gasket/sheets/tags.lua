@@ -1,0 +1,113 @@
+-- Tags from Unreal's tag list (an .ini file), or from a sheet with a column of them.
+local cells = require "gasket.sheets.cells"
+local words = require "gasket.text.words"
+
+local tags = {}
+
+---For each key of the .ini file that matters, the members that its value must have.
+local MEMBERS = {
+  gameplaytaglist = { "Tag" },
+  restrictedgameplaytaglist = { "Tag" },
+  gameplaytagredirects = { "OldTagName", "NewTagName" },
+}
+
+---Reads `(Key="text",Other=word)`. Keys come back in lower case.
+---@param value string
+---@return table<string, string>?
+local function read_members(value)
+  local members, at = {}, value:match "^%(()"
+  while at do
+    local key, start = value:match("^%s*([%w_]+)%s*=%s*()", at)
+    if not key then
+      return nil
+    end
+    local text, after = value:match('^"(.-)"()', start)
+    if not text then
+      text, after = value:match('^([^,)"]*)()', start)
+    end
+    members[key:lower()] = cells.trim(text)
+    if value:find("^%s*%)", after) then
+      return members
+    end
+    at = value:match("^%s*,()", after)
+  end
+  return nil
+end
+
+---@param value string
+---@param needed string[]
+---@return string[]? names
+local function read_names(value, needed)
+  local members, names = read_members((value:gsub("\\.", "_"))), {}
+  for index, member in ipairs(needed) do
+    local name = members and members[member:lower()]
+    if not name or name == "" then
+      return nil
+    end
+    names[index] = name
+  end
+  return names
+end
+
+---@param text string
+---@param path string
+---@return boolean
+function tags.is_ini(text, path)
+  return path:lower():find "%.ini$" ~= nil or text:lower():find "gameplaytaglist%s*=" ~= nil
+end
+
+---A line that starts with "-" takes an earlier one back, and one with "!" all of its key.
+---@param text string
+---@param path string
+---@param define gasket.SheetDefine
+---@param mistakes gasket.Mistakes
+function tags.from_ini(text, path, define, mistakes)
+  local found, taken_back, number = {}, {}, 0
+  for line in (text .. "\n"):gmatch "(.-)\n" do
+    number, line = number + 1, cells.trim(line)
+    local sign, key, value = line:match "^([-+.!]?)%s*([%w_]+)%s*=%s*(.*)$"
+    key = key and key:lower()
+    local names = MEMBERS[key] and read_names(value, MEMBERS[key])
+    local identity = names and key .. " " .. table.concat(names, " ")
+    if MEMBERS[key] and sign == "!" or names and sign == "-" then
+      taken_back[sign == "!" and key or identity] = number
+    elseif names then
+      found[#found + 1] = { names = names, key = key, identity = identity, line = number }
+    elseif MEMBERS[key] then
+      local form = table.concat(MEMBERS[key], '="...",') .. '="..."'
+      mistakes:add_fatal(path, number, ("expected (%s), not %s"):format(form, words.quote(value)))
+    elseif key and words.nearest(key, MEMBERS) then
+      mistakes:add_fatal(path, number, "unknown key " .. words.quote(line:match "[%w_]+"))
+    elseif not key and line:find "^[-+.!]" then
+      mistakes:add_fatal(path, number, "expected key=value, not " .. words.quote(line))
+    end
+  end
+  for _, item in ipairs(found) do
+    if item.line > math.max(taken_back[item.key] or 0, taken_back[item.identity] or 0) then
+      local old, new = item.names[1], item.names[2]
+      define("tags", nil, item.line, new and { redirects = { [old] = new } } or { old })
+    end
+  end
+  if not found[1] then
+    mistakes:add_fatal(path, nil, 'the file has no line like +GameplayTagList=(Tag="...")')
+  end
+end
+
+---@param sheet gasket.Sheet
+---@param define gasket.SheetDefine
+function tags.from_sheet(sheet, define)
+  local column = sheet:find "tag" or sheet:find "tags"
+  if not column then
+    return sheet:fault(sheet.header, 1, 'the header has no column "Tag"')
+  end
+  for _, row in ipairs(sheet.rows) do
+    local tag = sheet:text(row, column)
+    if tag then
+      define("tags", nil, row.line, { tag })
+    else
+      sheet:fault(row, column, "the tag is missing")
+    end
+  end
+end
+
+return tags
