@@ -1,0 +1,169 @@
+local check = require "tests.lua.support.check"
+local events = require "tests.lua.support.events"
+local worlds = require "tests.lua.support.worlds"
+
+-- A world with one recipe, and two entities that have all of its abilities.
+local function recipe(name, host)
+  local world = worlds.new(nil, { host = host, seed = 1 })
+  assert(world:load_rules(("examples/cookbook/%s.lua"):format(name)))
+  local options = { abilities = events.names(world:definitions "ability") }
+  return world, world:spawn(nil, options), world:spawn(nil, options)
+end
+
+describe("the cookbook's", function()
+  it("projectile lands as it was launched, after its archer is gone", function()
+    local flying = {}
+    local world, archer, orc = recipe("projectile", {
+      launch = function(target, payload)
+        flying[#flying + 1] = { target = target, payload = payload }
+      end,
+    })
+    archer:activate("Shoot", { target = orc })
+    world:update(1)
+    archer:set_base("power", 0)
+    archer:destroy()
+    assert.same({ 1, 100 }, { #flying, orc:get "health" })
+    flying[1].target:apply(flying[1].payload)
+    assert.equal(70, orc:get "health")
+  end)
+
+  it("channel ticks six times, or until its caster moves", function()
+    local world, mage, orc = recipe "channel"
+    mage:activate("Disintegrate", { target = orc })
+    world:update(9)
+    assert.same({ 70, 100 }, { orc:get "health", orc:get "speed" })
+    mage:activate("Disintegrate", { target = orc })
+    world:update(1)
+    assert.equal(60, orc:get "speed")
+    mage:add_tag "State.Moving"
+    world:update(9)
+    assert.same({ 60, 100 }, { orc:get "health", orc:get "speed" })
+  end)
+
+  it(
+    "charged shot grows with the draw, fires itself when full, and is free if interrupted",
+    function()
+      local world, archer, orc = recipe "charged_shot"
+      archer:activate("ChargedShot", { target = orc })
+      archer:apply "Stun"
+      world:update(2)
+      assert(archer:activate("ChargedShot", { target = orc }))
+      world:update(0.5)
+      archer:send "Input.Release"
+      assert.same({ 70, 75 }, { orc:get "health", archer:get "mana" })
+      world:update(3)
+      archer:activate("ChargedShot", { target = orc })
+      world:update(9)
+      assert.equal(10, orc:get "health")
+    end
+  )
+
+  for pause, health in pairs { [0.5] = 30, [1] = 70, [0.05] = 90 } do
+    it(("combo leaves %d health after three presses %g s apart"):format(health, pause), function()
+      local world, hero, orc = recipe "combo"
+      for _ = 1, 3 do
+        hero:send("Input.Attack", { target = orc })
+        world:update(pause)
+      end
+      world:update(9)
+      assert.equal(health, orc:get "health")
+    end)
+  end
+
+  it("toggle drains mana until it is switched off or runs dry", function()
+    local world, hero = recipe "toggle"
+    hero:activate "Sprint"
+    world:update(2)
+    assert.same({ 130, 80 }, { hero:get "speed", hero:get "mana" })
+    hero:activate "Sprint"
+    world:update(2)
+    assert.same({ 100, 80 }, { hero:get "speed", hero:get "mana" })
+    hero:activate "Sprint"
+    world:update(60)
+    assert.same({ 100, 0, {} }, { hero:get "speed", hero:get "mana", hero:casts() })
+  end)
+
+  it("parry stops one melee blow in its window and stuns the attacker", function()
+    local world, hero, orc = recipe "parry"
+    hero:activate "Parry"
+    hero:apply("Damage", { source = orc })
+    orc:activate("Slash", { target = hero })
+    assert.equal(80, hero:get "health")
+    check.refused("blocked", orc:activate("Slash", { target = hero }))
+    world:update(2)
+    assert(hero:activate "Parry")
+    world:update(0.3)
+    orc:activate("Slash", { target = hero })
+    assert.same({ 60, {} }, { hero:get "health", orc:effects() })
+  end)
+
+  it("proc fires on about a quarter of attacks, and never inside its cooldown", function()
+    local world, hero, orc = recipe "on_hit_proc"
+    hero:apply "Flametongue"
+    local log = events.log()
+    world:on("effect_applied", "Alight", log.add)
+    local function procs(attacks, pause)
+      for _ = 1, attacks do
+        orc:set_base("health", 100)
+        hero:activate("Stab", { target = orc })
+        world:update(pause)
+      end
+      return #log:take()
+    end
+    assert.near(100, procs(400, 3), 30)
+    assert.equal(1, procs(100, 0.01))
+  end)
+
+  it("area spell hurts those who are there when it lands", function()
+    local places = {}
+    local host = {}
+    local world, mage, stays = recipe("area_spell", host)
+    local leaves = world:spawn()
+    function host.entities_near(x, _, radius)
+      local near = {}
+      for _, e in ipairs { mage, stays, leaves } do
+        near[#near + 1] = math.abs((places[e] or 0) - x) <= radius and e or nil
+      end
+      return near
+    end
+    mage:activate("Meteor", { params = { x = 2, y = 0 } })
+    world:update(1)
+    places[leaves] = 20
+    world:update(1)
+    assert.same({ 100, 60, 100 }, { mage:get "health", stays:get "health", leaves:get "health" })
+  end)
+
+  it("global cooldown locks every spell, by haste, and nothing else", function()
+    local world, mage, orc = recipe "global_cooldown"
+    local at_orc = { target = orc }
+    mage:set_base("haste", 50)
+    assert(mage:activate("Blast", at_orc))
+    world:update(0.9)
+    check.refused("blocked", mage:activate("Spark", at_orc))
+    assert(mage:activate("Kick", at_orc))
+    world:update(0.1)
+    check.refused("cooldown", mage:activate("Blast", at_orc))
+    assert(mage:activate("Spark", at_orc))
+    assert.equal(50, orc:get "health")
+  end)
+
+  it("death clears debuffs and names the killer, and respawning restores and protects", function()
+    local world, hero, orc = recipe "death_and_respawn"
+    local killer
+    hero:on("event", "Died", function(_, _, payload)
+      killer = payload.source
+    end)
+    local blow = { source = orc, params = { factor = 9 } }
+    hero:apply("Stun", { duration = 60 })
+    hero:apply("Damage", blow)
+    assert.equal(orc, killer)
+    assert.same({ "Dead" }, events.names(hero:effects()))
+    check.refused("immune", hero:apply("Damage", blow))
+    world:update(5)
+    hero:apply("Damage", blow)
+    assert.same({ 100, false }, { hero:get "health", hero:has "State.Dead" })
+    world:update(2)
+    hero:apply("Damage", blow)
+    assert.is_true(hero:has "State.Dead")
+  end)
+end)
