@@ -2,136 +2,144 @@ local arena = require "tests.lua.support.arena"
 local events = require "tests.lua.support.events"
 
 describe("an aura", function()
-    local function aura(fields)
-        local world, hero, orc = arena.new(([[
-            effect "Inspired" { duration = math.huge, modifiers = { { "speed", add = { source = "power" } } },
-                requires = { none = { "Deaf" } } }
-            effect "Banner" { duration = 10, active_when = { none = { "Furled" } },
-                aura = { effect = "Inspired", targets = function() return world:entities("Near") end, every = 1, %s } }
-        ]]):format(fields or ""))
-        orc:add_tag "Near"
-        hero:set_base("power", 5)
-        return world, hero, orc, hero:apply("Banner", { level = 3 })
-    end
+  local function aura(fields)
+    local world, hero, orc = arena.new(([[
+      effect "Inspired" { duration = math.huge,
+        modifiers = { { "speed", add = { source = "power" } } },
+        requires = { none = { "Deaf" } } }
+      effect "Banner" { duration = 10, active_when = { none = { "Furled" } },
+        aura = { effect = "Inspired", targets = function() return world:entities("Near") end,
+          every = 1, %s } }
+    ]]):format(fields or ""))
+    orc:add_tag "Near"
+    hero:set_base("power", 5)
+    return world, hero, orc, hero:apply("Banner", { level = 3 })
+  end
 
-    it("keeps one effect on whoever is listed, from its holder", function()
-        local world, hero, orc = aura()
-        assert.same({ 105, 100 }, { orc:get "speed", hero:get "speed" })
-        local held = orc:effects()[1]
-        world:update(5)
-        assert.equal("1 true hero 3", events.line(#orc:effects(), held:valid(), held.source, held.level))
+  it("keeps one effect on whoever is listed, from its holder", function()
+    local world, hero, orc = aura()
+    assert.same({ 105, 100 }, { orc:get "speed", hero:get "speed" })
+    local held = orc:effects()[1]
+    world:update(5)
+    assert.equal(
+      "1 true hero 3",
+      events.line(#orc:effects(), held:valid(), held.source, held.level)
+    )
+  end)
+
+  it("notices who comes and goes at its next look", function()
+    local world, hero, orc = aura()
+    orc:remove_tag "Near"
+    hero:add_tag "Near"
+    world:update(1)
+    assert.same({ 100, 105 }, { orc:get "speed", hero:get "speed" })
+  end)
+
+  it("lingers on one who left, and is not doubled by a return", function()
+    local world, _, orc = aura "linger = 2"
+    orc:remove_tag "Near"
+    world:update(1.5)
+    orc:add_tag "Near"
+    world:update(2.5)
+    assert.equal(105, orc:get "speed")
+    orc:remove_tag "Near"
+    world:update(2.5)
+    assert.equal(105, orc:get "speed")
+    world:update(0.5)
+    assert.equal(100, orc:get "speed")
+  end)
+
+  for ending, finish in pairs {
+    expires = function(world)
+      world:update(10)
+    end,
+    ["is inhibited"] = function(_, hero)
+      hero:add_tag "Furled"
+    end,
+    ["loses its holder"] = function(_, hero)
+      hero:destroy()
+    end,
+  } do
+    it("takes its effects back when it " .. ending, function()
+      local world, hero, orc = aura()
+      finish(world, hero)
+      assert.same({}, orc:effects())
     end)
+  end
 
-    it("notices who comes and goes at its next look", function()
-        local world, hero, orc = aura()
-        orc:remove_tag "Near"
-        hero:add_tag "Near"
-        world:update(1)
-        assert.same({ 100, 105 }, { orc:get "speed", hero:get "speed" })
-    end)
+  it("tries again where its effect was dispelled or refused", function()
+    local world, _, orc = aura()
+    orc:remove_effects {}
+    orc:add_tag "Deaf"
+    world:update(1)
+    assert.equal(100, orc:get "speed")
+    orc:remove_tag "Deaf"
+    world:update(1)
+    assert.equal(105, orc:get "speed")
+  end)
 
-    it("lingers on one who left, and is not doubled by a return", function()
-        local world, _, orc = aura "linger = 2"
-        orc:remove_tag "Near"
-        world:update(1.5)
-        orc:add_tag "Near"
-        world:update(2.5)
-        assert.equal(105, orc:get "speed")
-        orc:remove_tag "Near"
-        world:update(2.5)
-        assert.equal(105, orc:get "speed")
-        world:update(0.5)
-        assert.equal(100, orc:get "speed")
-    end)
+  it("carries on when one whom it reaches is destroyed", function()
+    local world, _, orc, banner = aura()
+    orc:destroy()
+    local heir = world:spawn(nil, { tags = { "Near" } })
+    world:update(1)
+    assert.equal(105, heir:get "speed")
+    banner:remove()
+    assert.equal(100, heir:get "speed")
+  end)
 
-    for ending, finish in pairs {
-        expires = function(world)
-            world:update(10)
-        end,
-        ["is inhibited"] = function(_, hero)
-            hero:add_tag "Furled"
-        end,
-        ["loses its holder"] = function(_, hero)
-            hero:destroy()
-        end,
-    } do
-        it("takes its effects back when it " .. ending, function()
-            local world, hero, orc = aura()
-            finish(world, hero)
-            assert.same({}, orc:effects())
-        end)
-    end
+  it("leaves another aura's share of a stack when it ends", function()
+    local world, hero, orc = arena.new [[
+      effect "Inspired" { duration = math.huge, stacking = { limit = 1 },
+        modifiers = { { "speed", add = 5 } } }
+      effect "Banner" { duration = 9, aura = { effect = "Inspired", every = 1,
+        targets = function() return { world:find("orc") } end } }
+    ]]
+    local first = hero:apply "Banner"
+    world:spawn():apply "Banner"
+    assert.equal(105, orc:get "speed")
+    first:remove()
+    world:update(1)
+    assert.equal(105, orc:get "speed")
+    world:update(8)
+    assert.equal(100, orc:get "speed")
+  end)
 
-    it("tries again where its effect was dispelled or refused", function()
-        local world, _, orc = aura()
-        orc:remove_effects {}
-        orc:add_tag "Deaf"
-        world:update(1)
-        assert.equal(100, orc:get "speed")
-        orc:remove_tag "Deaf"
-        world:update(1)
-        assert.equal(105, orc:get "speed")
-    end)
-
-    it("carries on when one whom it reaches is destroyed", function()
-        local world, _, orc, banner = aura()
-        orc:destroy()
-        local heir = world:spawn(nil, { tags = { "Near" } })
-        world:update(1)
-        assert.equal(105, heir:get "speed")
-        banner:remove()
-        assert.equal(100, heir:get "speed")
-    end)
-
-    it("leaves another aura's share of a stack when it ends", function()
-        local world, hero, orc = arena.new [[
-            effect "Inspired" { duration = math.huge, stacking = { limit = 1 }, modifiers = { { "speed", add = 5 } } }
-            effect "Banner" { duration = 9, aura = { effect = "Inspired", every = 1,
-                targets = function() return { world:find("orc") } end } }
-        ]]
-        local first = hero:apply "Banner"
-        world:spawn():apply "Banner"
-        assert.equal(105, orc:get "speed")
-        first:remove()
-        world:update(1)
-        assert.equal(105, orc:get "speed")
-        world:update(8)
-        assert.equal(100, orc:get "speed")
-    end)
-
-    it("must name an effect that lasts", function()
-        arena.rejects("effect", 'duration = 1, aura = { effect = "Hit", targets = type }', "Hit")
-        arena.rejects("effect", 'duration = 1, aura = { effect = "Bad" }', "targets")
-    end)
+  it("must name an effect that lasts", function()
+    arena.rejects("effect", 'duration = 1, aura = { effect = "Hit", targets = type }', "Hit")
+    arena.rejects("effect", 'duration = 1, aura = { effect = "Bad" }', "targets")
+  end)
 end)
 
 describe("a cue", function()
-    local function hear(rules, tag)
-        local world, hero, orc, log = arena.new(rules)
-        world:on("cue", tag, function(e, cue, payload)
-            log.add(e, cue, payload.phase, payload.source, payload.params.size)
-        end)
-        return world, hero, orc, log
+  local function hear(rules, tag)
+    local world, hero, orc, log = arena.new(rules)
+    world:on("cue", tag, function(e, cue, payload)
+      log.add(e, cue, payload.phase, payload.source, payload.params.size)
+    end)
+    return world, hero, orc, log
+  end
+
+  it("is reported as its effect is added, fires, changes and ends", function()
+    local world, hero, orc, log = hear(
+      'effect "Burn" { duration = 1, period = 1, stacking = {}, cues = { "Cue.Fire", "Sound" } }',
+      "Cue"
+    )
+    for _ = 1, 2 do
+      orc:apply("Burn", { source = hero, params = { size = 2 } })
     end
+    world:update(1)
+    assert.same({
+      "orc Cue.Fire added hero 2",
+      "orc Cue.Fire changed hero 2",
+      "orc Cue.Fire fired hero 2",
+      "orc Cue.Fire ended hero 2",
+    }, log:take())
+  end)
 
-    it("is reported as its effect is added, fires, changes and ends", function()
-        local world, hero, orc, log =
-            hear('effect "Burn" { duration = 1, period = 1, stacking = {}, cues = { "Cue.Fire", "Sound" } }', "Cue")
-        for _ = 1, 2 do
-            orc:apply("Burn", { source = hero, params = { size = 2 } })
-        end
-        world:update(1)
-        assert.same({
-            "orc Cue.Fire added hero 2",
-            "orc Cue.Fire changed hero 2",
-            "orc Cue.Fire fired hero 2",
-            "orc Cue.Fire ended hero 2",
-        }, log:take())
-    end)
-
-    it("of an instant effect only fires", function()
-        local _, hero, _, log = hear('effect "Zap" { cues = { "Cue.Zap" } }', "Cue.Zap")
-        hero:apply "Zap"
-        assert.same({ "hero Cue.Zap fired hero nil" }, log:take())
-    end)
+  it("of an instant effect only fires", function()
+    local _, hero, _, log = hear('effect "Zap" { cues = { "Cue.Zap" } }', "Cue.Zap")
+    hero:apply "Zap"
+    assert.same({ "hero Cue.Zap fired hero nil" }, log:take())
+  end)
 end)
