@@ -16,6 +16,9 @@ typedef struct gk_linker {
 
 /* The definition of a name. An unknown one is a mistake that suggests the nearest. */
 const gk_label *gk_link_lookup(const gk_linker *linker, gk_kind kind, gk_name name);
+const gk_label *gk_link_lookup_text(const gk_linker *linker, gk_kind kind, const char *name);
+/* What a listener for this notice means by a name: a definition or a tag. 0 for NULL. */
+gk_name gk_link_listener_name(const gk_linker *linker, gk_notice notice, const char *name);
 /* A usable tag: well formed, redirected, and declared if any are. */
 gk_name gk_link_tag(const gk_linker *linker, gk_name tag);
 gk_name gk_link_tag_text(const gk_linker *linker, const char *tag);

@@ -10,6 +10,7 @@
 /* What every linked definition starts with. */
 typedef struct gk_label {
     gk_name name;
+    uint32_t place;    /* in the program's list of its kind */
     const char *title; /* starts messages: `fire.lua:12: effect "Burn"`, or `effect "Burn"` */
 } gk_label;
 
@@ -240,6 +241,7 @@ typedef struct gk_program {
     GK_VECTOR(gk_name) defined[GK_KIND_COUNT]; /* in the order added, which must not matter */
     GK_VECTOR(gk_adjuster) adjusters[GK_ADJUST_COUNT];
     GK_VECTOR(gk_rule_listener) listeners;
+    GK_VECTOR(gk_name) undeclared_tags; /* those used, to check if a later addition declares any */
     bool declares_tags;
     gk_scratch memory;
 } gk_program;
@@ -250,6 +252,11 @@ void gk_program_free(gk_context *context, gk_program *program);
 static inline const gk_label *gk_program_find(const gk_program *program, gk_kind kind,
                                               gk_name name) {
     return name < program->symbols.count ? program->symbols.items[name].rules[kind] : NULL;
+}
+
+/* NULL if the rules say nothing about the name. */
+static inline const gk_symbol *gk_program_symbol(const gk_program *program, gk_name name) {
+    return name < program->symbols.count ? &program->symbols.items[name] : NULL;
 }
 
 #endif

@@ -25,6 +25,21 @@ static inline size_t gk_test_words(const gk_test *test) {
     return *test >> 2;
 }
 
+#define GK_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define GK_MAX_TEST_WORDS 65536
+#define GK_LIST_WITHOUT_ITEMS "a list has a count, but its items are NULL"
+
+/* The most words that a query compiles to, unless it has a fault. */
+typedef struct gk_query_size {
+    size_t words;
+    gk_status status;
+    char fault[64];
+} gk_query_size;
+
+/* Stops at the first fault, so it is quick even for a query that contains itself. */
+gk_query_size gk_measure_query(const gk_query *query);
+
 typedef bool (*gk_holds_fn)(void *holder, gk_name tag);
 
 bool gk_test_passes(const gk_test *test, gk_holds_fn holds, void *holder);

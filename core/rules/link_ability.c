@@ -1,0 +1,128 @@
+/* Ability definitions. */
+#include "rules/addition.h"
+#include "rules/link_parts.h"
+
+static gk_price link_price(const gk_linker *linker, const gk_cost *cost) {
+    const gk_attribute_rule *attribute = gk_link_spendable(linker, cost->attribute);
+    gk_amount_use use = {"the amount", attribute ? attribute->type : GK_NUMBER, false, false};
+    gk_price price = {attribute ? attribute->label.name : 0,
+                      gk_link_amount(linker, &cost->amount, &use)};
+    if (!attribute)
+        return price;
+    if (attribute->meta)
+        gk_mistake(linker, GK_ERROR_RULES,
+                   "\"%s\" is a meta attribute and has nothing to pay with; name a pool",
+                   cost->attribute);
+    if (price.amount.kind == GK_MAGNITUDE_NONE)
+        gk_mistake(linker, GK_ERROR_RULES, "\"%s\" needs an amount", cost->attribute);
+    if (price.amount.kind == GK_MAGNITUDE_CONSTANT && gk_to_number(price.amount.constant) < 0)
+        gk_mistake(linker, GK_ERROR_RULES,
+                   "the amount of \"%s\" is negative; write what is spent, and give with applies",
+                   cost->attribute);
+    return price;
+}
+
+static const gk_effect_rule *link_optional_effect(const gk_linker *linker, const char *name) {
+    return name ? (const gk_effect_rule *)gk_link_lookup_text(linker, GK_EFFECT, name) : NULL;
+}
+
+static void link_ability_cost(const gk_linker *linker, const gk_ability_def *def,
+                              gk_ability_rule *rule) {
+    gk_price *items = GK_LINK_TAKE(linker, gk_price, def->cost.count);
+    for (size_t i = 0; i < def->cost.count; i++)
+        items[i] = link_price(linker, &def->cost.items[i]);
+    gk_sort_by_name(linker, items, def->cost.count, sizeof *items);
+    rule->cost.items = items;
+    rule->cost.count = def->cost.count;
+    gk_mistake_if(linker, def->cost.count && def->cost_effect,
+                  "give amounts or an effect's name, not both");
+    const gk_effect_rule *effect = link_optional_effect(linker, def->cost_effect);
+    if (effect && effect->duration.kind != GK_MAGNITUDE_NONE)
+        gk_mistake(linker, GK_ERROR_RULES,
+                   "effect \"%s\" has a duration, but a cost must be instant; remove the duration",
+                   def->cost_effect);
+    rule->cost_effect = effect ? effect->label.name : 0;
+}
+
+static void link_ability_cooldown(const gk_linker *linker, const gk_ability_def *def,
+                                  gk_ability_rule *rule) {
+    rule->cooldown = gk_link_duration(linker, "cooldown", &def->cooldown, true);
+    rule->charges = def->charges;
+    if (def->charges < 1 || def->charges > GK_MAX_STACKS)
+        gk_mistake(linker, GK_ERROR_LIMIT, "charges must be from 1 to %d", GK_MAX_STACKS);
+    gk_mistake_if(
+        linker, def->charges > 1 && !def->cooldown.kind && !def->cooldown_effect,
+        "charges needs a cooldown to bring them back; add cooldown = seconds or math.huge");
+    gk_mistake_if(gk_in_field(linker, "cooldown"), def->cooldown.kind && def->cooldown_effect,
+                  "give a time or an effect's name, not both");
+    const gk_effect_rule *effect = link_optional_effect(linker, def->cooldown_effect);
+    if (!effect)
+        return;
+    if (effect->duration.kind == GK_MAGNITUDE_NONE)
+        gk_mistake(linker, GK_ERROR_RULES, "effect \"%s\" is instant; give it a duration",
+                   def->cooldown_effect);
+    else if (effect->grants.count == 0)
+        gk_mistake(linker, GK_ERROR_RULES,
+                   "effect \"%s\" grants no tag to wait for; add one, as in grants = { "
+                   "\"Cooldown.Fire\" }",
+                   def->cooldown_effect);
+    rule->cooldown_effect = effect->label.name;
+}
+
+static void link_ability_trigger(const gk_linker *linker, const gk_ability_def *def,
+                                 gk_ability_rule *rule) {
+    if (!gk_check_choice(linker, "gk_trigger", (int)def->trigger, GK_TRIGGER_GRANTED))
+        return;
+    rule->trigger = def->trigger;
+    if (def->trigger != GK_TRIGGER_NONE && def->trigger != GK_TRIGGER_GRANTED)
+        rule->trigger_tag = gk_link_tag_text(linker, def->trigger_tag);
+    else
+        gk_mistake_if(linker, def->trigger_tag != NULL,
+                      "trigger_tag is for event and tag triggers; choose one or remove it");
+}
+
+static bool ability_is_simple(const gk_ability_rule *rule) {
+    for (size_t i = 0; i < rule->cost.count; i++)
+        if (rule->cost.items[i].amount.kind != GK_MAGNITUDE_CONSTANT)
+            return false;
+    for (size_t i = 0; i < rule->applies.count; i++)
+        if (rule->applies.items[i].params.count)
+            return false;
+    bool scripted = rule->can_activate.fn || rule->activate.fn || rule->on_end.fn;
+    bool conditional = gk_gate_is_set(&rule->owner_requires) ||
+                       gk_gate_is_set(&rule->source_requires) ||
+                       gk_gate_is_set(&rule->target_requires) || gk_gate_is_set(&rule->cancel_when);
+    return !scripted && !conditional && !rule->grants.count && !rule->cancels && !rule->blocks &&
+           !rule->cost_effect && !rule->cooldown_effect &&
+           rule->cooldown.kind <= GK_MAGNITUDE_CONSTANT && rule->charges == 1 &&
+           rule->reactivate == GK_REACTIVATE_REFUSE && rule->trigger == GK_TRIGGER_NONE;
+}
+
+void gk_link_ability(const gk_linker *linker, const gk_draft *draft) {
+    const gk_ability_def *def = (const gk_ability_def *)draft->def;
+    gk_ability_rule *rule = (gk_ability_rule *)draft->rule;
+    gk_check_choice(linker, "gk_reactivate", (int)def->reactivate, GK_REACTIVATE_CANCEL);
+    gk_mistake_if(
+        linker, def->manual_commit && !def->activate.fn,
+        "commit = \"manual\" needs an activate script that commits; add one or remove it");
+    link_ability_cooldown(linker, def, rule);
+    link_ability_cost(gk_in_field(linker, "cost"), def, rule);
+    link_ability_trigger(gk_in_field(linker, "trigger"), def, rule);
+    rule->tags = gk_link_tags(gk_in_field(linker, "tags"), def->tags);
+    rule->grants = gk_link_tags(gk_in_field(linker, "grants"), def->grants);
+    rule->owner_requires = gk_link_condition(gk_in_field(linker, "requires"), &def->owner_requires);
+    rule->source_requires =
+        gk_link_condition(gk_in_field(linker, "source_requires"), &def->source_requires);
+    rule->target_requires =
+        gk_link_condition(gk_in_field(linker, "target_requires"), &def->target_requires);
+    rule->cancel_when = gk_link_condition(gk_in_field(linker, "cancel_when"), &def->cancel_when);
+    rule->cancels = gk_link_query(gk_in_field(linker, "cancels"), def->cancels);
+    rule->blocks = gk_link_query(gk_in_field(linker, "blocks"), def->blocks);
+    rule->applies = gk_link_uses(gk_in_field(linker, "applies"), def->applies);
+    rule->reactivate = def->reactivate;
+    rule->manual_commit = def->manual_commit;
+    rule->can_activate = def->can_activate;
+    rule->activate = def->activate;
+    rule->on_end = def->on_end;
+    rule->simple = ability_is_simple(rule);
+}

@@ -1,0 +1,128 @@
+/* Magnitudes and conditions. */
+#include "rules/link_parts.h"
+
+static gk_value link_amount_constant(const gk_linker *linker, gk_value value,
+                                     const gk_amount_use *use) {
+    if (use->endless && value.type == GK_NUMBER && value.as.number == GK_FOREVER)
+        return value;
+    /* An integer attribute is rounded once, at the end, so a fraction stays as it is. */
+    gk_value checked = gk_link_value(linker, use->what, value, use->type, GK_ROUND_NEAREST);
+    return gk_is_numeric(use->type) && gk_is_finite(value) ? gk_by_value(value) : checked;
+}
+
+static void link_amount_curve(const gk_linker *linker, const gk_magnitude *magnitude,
+                              const gk_amount_use *use, gk_amount *amount) {
+    if (!gk_is_numeric(use->type))
+        gk_mistake(linker, GK_ERROR_TYPE, "%s must be %s, but a curve gives a number", use->what,
+                   gk_type_phrase(use->type));
+    if (!magnitude->name) {
+        amount->points = gk_link_points(linker, magnitude->points);
+        return;
+    }
+    const gk_label *curve = gk_link_lookup_text(linker, GK_CURVE, magnitude->name);
+    if (curve)
+        amount->points = ((const gk_curve_rule *)curve)->points;
+}
+
+static void link_amount_read(const gk_linker *linker, const gk_magnitude *magnitude,
+                             const gk_amount_use *use, gk_amount *amount) {
+    static const char *const parts[] = {"value", "base", "bonus"};
+    const gk_attribute_rule *read = gk_link_attribute(linker, magnitude->name);
+    if (!gk_check_choice(linker, "gk_read", (int)magnitude->read, GK_READ_BONUS) || !read)
+        return;
+    if (gk_is_numeric(use->type) ? !gk_is_numeric(read->type) : read->type != use->type)
+        gk_mistake(linker, GK_ERROR_TYPE, "%s must be %s, but \"%s\" is %s", use->what,
+                   gk_type_phrase(use->type), magnitude->name, gk_type_phrase(read->type));
+    else if (magnitude->read == GK_READ_BONUS && !gk_is_numeric(read->type))
+        gk_mistake(linker, GK_ERROR_TYPE, "\"%s\" is %s and has no bonus; read its value or base",
+                   magnitude->name, gk_type_phrase(read->type));
+    amount->attribute = read->label.name;
+    amount->read = magnitude->read;
+    bool from_source = magnitude->kind == GK_MAGNITUDE_SOURCE;
+    if (from_source)
+        amount->last_key =
+            gk_link_format(linker, "source.%s.%s", parts[amount->read], magnitude->name);
+    if (amount->snapshot)
+        amount->snapshot_key =
+            gk_link_format(linker, "snapshot.%s.%s.%s", from_source ? "source" : "target",
+                           parts[amount->read], magnitude->name);
+}
+
+static void link_amount_param(const gk_linker *linker, const gk_magnitude *magnitude,
+                              const gk_amount_use *use, gk_amount *amount) {
+    const char *name = gk_check_name(linker, "param", magnitude->name) ? magnitude->name : "";
+    amount->param = gk_scratch_text(linker->context, linker->memory, name, strlen(name));
+    if (magnitude->value.type != GK_NIL)
+        amount->constant = link_amount_constant(linker, magnitude->value, use);
+}
+
+gk_amount gk_link_amount(const gk_linker *linker, const gk_magnitude *magnitude,
+                         const gk_amount_use *use) {
+    gk_amount amount;
+    GK_ZERO(amount);
+    if (magnitude->kind == GK_MAGNITUDE_NONE)
+        return amount;
+    amount.scale = 1;
+    amount.kind = magnitude->kind;
+    if (!gk_check_choice(linker, "gk_magnitude_kind", (int)magnitude->kind, GK_MAGNITUDE_HOOK))
+        return amount;
+    if (amount.kind == GK_MAGNITUDE_CONSTANT) {
+        amount.constant = link_amount_constant(linker, magnitude->value, use);
+        return amount;
+    }
+    amount.snapshot = magnitude->snapshot && use->lasting;
+    amount.scale = gk_link_finite(linker, "scale", magnitude->scale);
+    amount.offset = gk_link_finite(linker, "offset", magnitude->offset);
+    if (!gk_is_numeric(use->type) && (amount.scale != 1 || amount.offset != 0))
+        gk_mistake(linker, GK_ERROR_TYPE, "%s is %s, so it takes no scale or offset", use->what,
+                   gk_type_phrase(use->type));
+    if (amount.kind == GK_MAGNITUDE_CURVE)
+        link_amount_curve(linker, magnitude, use, &amount);
+    else if (amount.kind == GK_MAGNITUDE_PARAM)
+        link_amount_param(linker, magnitude, use, &amount);
+    else if (amount.kind != GK_MAGNITUDE_HOOK)
+        link_amount_read(linker, magnitude, use, &amount);
+    else if (!gk_mistake_if(linker, !magnitude->hook.fn, "a scripted magnitude needs a function"))
+        amount.hook = magnitude->hook;
+    return amount;
+}
+
+gk_amount gk_link_number(const gk_linker *linker, const char *what, const gk_magnitude *magnitude) {
+    gk_amount_use use = {what, GK_NUMBER, false, false};
+    return gk_link_amount(linker, magnitude, &use);
+}
+
+gk_amount gk_link_duration(const gk_linker *linker, const char *what, const gk_magnitude *magnitude,
+                           bool may_be_zero) {
+    gk_amount_use use = {what, GK_NUMBER, true, false};
+    gk_amount amount = gk_link_amount(linker, magnitude, &use);
+    if (amount.kind == GK_MAGNITUDE_CONSTANT && gk_is_finite(magnitude->value))
+        gk_link_seconds(linker, what, gk_to_number(magnitude->value), may_be_zero);
+    return amount;
+}
+
+gk_gate gk_link_condition(const gk_linker *linker, const gk_condition *condition) {
+    gk_gate gate;
+    GK_ZERO(gate);
+    int forms =
+        (condition->query != NULL) + (condition->hook.fn != NULL) + (condition->name != NULL);
+    gk_mistake_if(linker, forms > 1,
+                  "a condition is a query, a function or a named condition; give only one");
+    gk_mistake_if(linker, condition->params.count && !condition->name,
+                  "params are for a named condition; add its name or remove them");
+    gate.test = gk_link_query(linker, condition->query);
+    gate.hook = condition->hook;
+    gate.name = gk_link_reference(linker, GK_CONDITION, condition->name);
+    if (gate.name) {
+        const gk_label *named = gk_program_find(linker->program, GK_CONDITION, gate.name);
+        gate.hook = ((const gk_function_rule *)named)->hook;
+        gate.params = gk_link_params(linker, condition->params);
+    }
+    return gate;
+}
+
+gk_hook gk_link_calculator(const gk_linker *linker, const char *name, gk_hook hook) {
+    gk_mistake_if(linker, name && hook.fn, "give a calculator's name or a function, not both");
+    const gk_label *named = name ? gk_link_lookup_text(linker, GK_CALCULATOR, name) : NULL;
+    return named ? ((const gk_function_rule *)named)->hook : hook;
+}

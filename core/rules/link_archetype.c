@@ -1,0 +1,100 @@
+/* Archetype definitions, with what they extend folded in. */
+#include "rules/addition.h"
+#include "rules/link_parts.h"
+
+static gk_keyed_hooks link_calculations(const gk_linker *linker, gk_calculations calculations) {
+    gk_keyed_hook *items = GK_LINK_TAKE(linker, gk_keyed_hook, calculations.count);
+    for (size_t i = 0; i < calculations.count; i++) {
+        const gk_calculation *given = &calculations.items[i];
+        const gk_attribute_rule *attribute = gk_link_attribute(linker, given->attribute);
+        gk_mistake_if(linker, !given->calculator && !given->calculate.fn,
+                      "each entry needs a calculator's name or a function");
+        items[i].name = attribute ? attribute->label.name : 0;
+        items[i].hook = gk_link_calculator(linker, given->calculator, given->calculate);
+    }
+    return gk_finish_hooks(linker, items, calculations.count);
+}
+
+static void *join_lists(const gk_linker *linker, const void *first, size_t first_count,
+                        const void *second, size_t second_count, size_t size) {
+    char *both =
+        (char *)gk_scratch_take(linker->context, linker->memory, first_count + second_count, size);
+    if (first_count)
+        memcpy(both, first, first_count * size);
+    if (second_count)
+        memcpy(both + first_count * size, second, second_count * size);
+    return both;
+}
+
+#define JOIN_LISTS(linker, type, first, second)                                                    \
+    ((type *)join_lists(linker, (first).items, (first).count, (second).items, (second).count,      \
+                        sizeof(type)))
+
+/* Each of these shares the parent's list when the child adds nothing to it. */
+static gk_kit_items inherit_kit_items(const gk_linker *linker, gk_kit_items parent,
+                                      gk_kit_items own) {
+    if (own.count == 0)
+        return parent;
+    return gk_merge_kit_items(linker, JOIN_LISTS(linker, gk_kit_item, parent, own),
+                              parent.count + own.count);
+}
+
+static gk_tags inherit_tags(const gk_linker *linker, gk_tags parent, gk_tags own) {
+    if (own.count == 0)
+        return parent;
+    gk_name *items = JOIN_LISTS(linker, gk_name, parent, own);
+    gk_tags tags = {items, gk_drop_repeats(linker, items, parent.count + own.count)};
+    return tags;
+}
+
+static gk_uses inherit_effects(const gk_linker *linker, gk_uses parent, gk_uses own) {
+    if (own.count == 0)
+        return parent;
+    gk_uses uses = {JOIN_LISTS(linker, gk_use, parent, own), parent.count + own.count};
+    return uses;
+}
+
+static gk_keyed_hooks inherit_calculations(const gk_linker *linker, gk_keyed_hooks parent,
+                                           gk_keyed_hooks own) {
+    if (own.count == 0)
+        return parent;
+    gk_keyed_hook *items = JOIN_LISTS(linker, gk_keyed_hook, own, parent);
+    size_t count = own.count + parent.count, kept = 1;
+    gk_sort_by_name(linker, items, count, sizeof *items);
+    for (size_t i = 1; i < count; i++)
+        if (items[i].name != items[kept - 1].name)
+            items[kept++] = items[i];
+    gk_keyed_hooks hooks = {items, kept};
+    return hooks;
+}
+
+static void link_archetype_draft(const gk_linker *linker, const gk_draft *draft) {
+    const gk_archetype_def *def = (const gk_archetype_def *)draft->def;
+    gk_archetype_rule *rule = (gk_archetype_rule *)draft->rule;
+    gk_kit *kit = &rule->kit;
+    *kit = gk_link_loadout(linker, &def->loadout);
+    rule->calculate = link_calculations(gk_in_field(linker, "calculate"), def->calculate);
+    if (!def->extends)
+        return;
+    const gk_archetype_rule *parent = (const gk_archetype_rule *)gk_link_lookup_text(
+        gk_in_field(linker, "extends"), GK_ARCHETYPE, def->extends);
+    if (!parent)
+        return;
+    kit->attributes = inherit_kit_items(linker, parent->kit.attributes, kit->attributes);
+    kit->abilities = inherit_kit_items(linker, parent->kit.abilities, kit->abilities);
+    kit->tags = inherit_tags(linker, parent->kit.tags, kit->tags);
+    kit->effects = inherit_effects(linker, parent->kit.effects, kit->effects);
+    if (kit->level.type == GK_NIL)
+        kit->level = parent->kit.level;
+    rule->calculate = inherit_calculations(linker, parent->calculate, rule->calculate);
+}
+
+static void list_archetype_needs(const gk_def *def, const char *names[GK_MAX_NEEDS]) {
+    names[0] = ((const gk_archetype_def *)def)->extends;
+}
+
+void gk_link_archetypes(gk_addition *addition) {
+    gk_needs needs = {GK_ARCHETYPE, "remove one extends", list_archetype_needs,
+                      link_archetype_draft};
+    gk_walk_needs(addition, &needs);
+}

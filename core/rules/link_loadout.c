@@ -1,0 +1,120 @@
+/* What an entity starts with, in an archetype or in the options of a spawn. */
+#include "rules/link_parts.h"
+
+#include <stdio.h>
+
+gk_uses gk_link_uses(const gk_linker *linker, gk_applications applications) {
+    size_t count = GK_CHECKED_COUNT(linker, applications), kept = 0;
+    gk_use *items = GK_LINK_TAKE(linker, gk_use, count);
+    for (size_t i = 0; i < count; i++) {
+        const gk_application *application = &applications.items[i];
+        const gk_label *effect = gk_link_lookup_text(linker, GK_EFFECT, application->effect);
+        items[kept].params = gk_link_params(linker, application->params);
+        if (effect)
+            items[kept++].effect = effect->name;
+    }
+    gk_uses uses = {items, kept};
+    return uses;
+}
+
+static bool use_gives_param(const gk_use *use, const char *key) {
+    for (size_t i = 0; i < use->params.count; i++)
+        if (strcmp(use->params.items[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+/* Nobody is there to supply a starting effect's params later. */
+static void check_starting_params(const gk_linker *linker, const gk_use *use) {
+    const gk_effect_rule *effect =
+        (const gk_effect_rule *)gk_program_find(linker->program, GK_EFFECT, use->effect);
+    const char *name = gk_names_text(linker->names, use->effect), *reported = "";
+    for (size_t i = 0; i < effect->required_params.count; i++) {
+        const char *key = effect->required_params.items[i]->param;
+        if (use_gives_param(use, key) || strcmp(key, reported) == 0)
+            continue;
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "effect \"%s\" needs the param \"%s\"; write { \"%s\", params = { %s = ... } }",
+                   name, key, name, key);
+        reported = key;
+    }
+}
+
+gk_kit_items gk_merge_kit_items(const gk_linker *linker, gk_kit_item *items, size_t count) {
+    size_t kept = 0;
+    gk_sort_by_name(linker, items, count, sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && items[kept - 1].name == items[i].name) {
+            if (items[i].value.type != GK_NIL)
+                items[kept - 1].value = items[i].value;
+        } else if (items[i].name) {
+            items[kept++] = items[i];
+        }
+    }
+    gk_kit_items merged = {items, kept};
+    return merged;
+}
+
+static gk_value link_starting_base(const gk_linker *linker, const gk_attribute_rule *attribute,
+                                   const gk_param *given) {
+    gk_value base = given->value;
+    if (base.type == GK_NIL)
+        return base;
+    if (attribute->derived || (attribute->meta && gk_to_number(base) != 0)) {
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "\"%s\" is %s, so it takes no base; list its bare name", given->key,
+                   attribute->derived ? "derived" : "a meta attribute");
+        return gk_nil();
+    }
+    if (base.type != GK_STRING && gk_convert(&base, attribute->type, attribute->round) == GK_OK)
+        return base;
+    char what[GK_MAX_NAME_LENGTH + 32];
+    (void)snprintf(what, sizeof what, "the base of \"%s\"", given->key);
+    return gk_link_value(linker, what, given->value, attribute->type, attribute->round);
+}
+
+static gk_kit_items link_starting_attributes(const gk_linker *linker, gk_params attributes) {
+    size_t count = GK_CHECKED_COUNT(linker, attributes);
+    gk_kit_item *items = GK_LINK_TAKE(linker, gk_kit_item, count);
+    for (size_t i = 0; i < count; i++) {
+        const gk_attribute_rule *attribute = gk_link_attribute(linker, attributes.items[i].key);
+        if (!attribute)
+            continue;
+        items[i].name = attribute->label.name;
+        items[i].value = link_starting_base(linker, attribute, &attributes.items[i]);
+    }
+    return gk_merge_kit_items(linker, items, count);
+}
+
+static gk_value link_starting_level(const gk_linker *linker, gk_value level) {
+    return level.type == GK_NIL
+               ? level
+               : gk_link_value(linker, "level", level, GK_NUMBER, GK_ROUND_NEAREST);
+}
+
+static gk_kit_items link_starting_abilities(const gk_linker *linker, gk_grants grants) {
+    size_t count = GK_CHECKED_COUNT(linker, grants);
+    gk_kit_item *items = GK_LINK_TAKE(linker, gk_kit_item, count);
+    for (size_t i = 0; i < count; i++) {
+        const gk_label *ability = gk_link_lookup_text(linker, GK_ABILITY, grants.items[i].ability);
+        items[i].name = ability ? ability->name : 0;
+        items[i].value = link_starting_level(linker, grants.items[i].level);
+    }
+    return gk_merge_kit_items(linker, items, count);
+}
+
+gk_kit gk_link_loadout(const gk_linker *linker, const gk_loadout *loadout) {
+    gk_kit kit;
+    GK_ZERO(kit);
+    if (!loadout)
+        return kit;
+    kit.attributes =
+        link_starting_attributes(gk_in_field(linker, "attributes"), loadout->attributes);
+    kit.abilities = link_starting_abilities(gk_in_field(linker, "abilities"), loadout->abilities);
+    kit.tags = gk_link_tags(gk_in_field(linker, "tags"), loadout->tags);
+    kit.effects = gk_link_uses(gk_in_field(linker, "effects"), loadout->effects);
+    for (size_t i = 0; i < kit.effects.count; i++)
+        check_starting_params(linker, &kit.effects.items[i]);
+    kit.level = link_starting_level(gk_in_field(linker, NULL), loadout->level);
+    return kit;
+}

@@ -1,0 +1,177 @@
+/* Modifiers, in an effect's lists and in the ledger. */
+#include "rules/link_parts.h"
+
+#include <stdio.h>
+
+static const gk_magnitude *modifier_operand(const gk_modifier *modifier, int op) {
+    const gk_magnitude *operands[] = {&modifier->add,      &modifier->percent, &modifier->multiply,
+                                      &modifier->override, &modifier->min,     &modifier->max};
+    return operands[op];
+}
+
+static size_t count_operations(const gk_modifier *modifier) {
+    size_t count = 0;
+    for (int op = GK_ADD; op <= GK_MAX; op++)
+        count += modifier_operand(modifier, op)->kind != GK_MAGNITUDE_NONE;
+    return count;
+}
+
+static bool check_base_is_stored(const gk_linker *linker, const gk_attribute_rule *attribute) {
+    if (attribute->derived)
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "\"%s\" is derived, so its base cannot change; change what it derives from, or "
+                   "give it a modifier",
+                   gk_names_text(linker->names, attribute->label.name));
+    return !attribute->derived;
+}
+
+const gk_attribute_rule *gk_link_spendable(const gk_linker *linker, const char *name) {
+    const gk_attribute_rule *attribute = gk_link_attribute(linker, name);
+    if (!attribute || !check_base_is_stored(linker, attribute))
+        return NULL;
+    if (gk_is_numeric(attribute->type))
+        return attribute;
+    gk_mistake(linker, GK_ERROR_TYPE, "\"%s\" is %s; name a number or integer attribute", name,
+               gk_type_phrase(attribute->type));
+    return NULL;
+}
+
+static void check_modifier_fits_list(const gk_linker *linker, const gk_modifier *modifier,
+                                     const gk_attribute_rule *attribute, gk_term_list list) {
+    gk_mistake_if(linker,
+                  list != GK_LIST_LEDGER && (modifier->duration.kind || modifier->source.stamp),
+                  "only a ledger modifier has its own duration or source; here they are the "
+                  "effect's");
+    if (list == GK_LIST_INSTANT || list == GK_LIST_TICK) {
+        gk_mistake_if(linker, modifier->stage || modifier->priority || modifier->group,
+                      "stage, priority and group belong in modifiers; these lines change the base "
+                      "in the order written");
+        if (attribute)
+            check_base_is_stored(linker, attribute);
+    } else if (attribute && attribute->meta) {
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "\"%s\" is a meta attribute and holds no modifiers; change it in instant or "
+                   "tick, or intercept it",
+                   modifier->attribute);
+    }
+}
+
+static void check_ledger_amount(const gk_linker *linker, const gk_amount *amount) {
+    gk_mistake_if(linker, amount->kind == GK_MAGNITUDE_HOOK,
+                  "a ledger modifier is saved, so its amount cannot be a function; use a number, "
+                  "or an effect");
+    if (amount->kind == GK_MAGNITUDE_PARAM && amount->constant.type == GK_NIL)
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "a ledger modifier has no params, so \"%s\" is missing; give the amount itself",
+                   amount->param);
+}
+
+static gk_amount link_operand(const gk_linker *linker, const gk_modifier *modifier, gk_op op,
+                              const gk_attribute_rule *attribute, gk_term_list list) {
+    const gk_magnitude *magnitude = modifier_operand(modifier, op);
+    char what[GK_MAX_NAME_LENGTH + 32];
+    (void)snprintf(what, sizeof what, "%s on \"%.255s\"", gk_op_name(op),
+                   modifier->attribute ? modifier->attribute : "");
+    gk_amount_use use = {what, GK_NUMBER, false, list != GK_LIST_INSTANT};
+    if (!attribute) {
+        /* Go by the value, so that one misspelt name does not count as two mistakes. */
+        if (magnitude->value.type == GK_BOOLEAN || magnitude->value.type == GK_STRING)
+            use.type = magnitude->value.type;
+    } else if (op == GK_OVERRIDE || gk_is_numeric(attribute->type)) {
+        use.type = op == GK_PERCENT || op == GK_MULTIPLY ? GK_NUMBER : attribute->type;
+    } else {
+        gk_mistake(linker, GK_ERROR_TYPE, "\"%s\" is %s, so it takes only override, not %s",
+                   modifier->attribute, gk_type_phrase(attribute->type), gk_op_name(op));
+    }
+    gk_amount amount = gk_link_amount(linker, magnitude, &use);
+    if (list == GK_LIST_LEDGER)
+        check_ledger_amount(linker, &amount);
+    return amount;
+}
+
+static void check_floor_below_cap(const gk_linker *linker, const gk_modifier *modifier) {
+    const gk_magnitude *min = &modifier->min, *max = &modifier->max;
+    if (min->kind == GK_MAGNITUDE_CONSTANT && max->kind == GK_MAGNITUDE_CONSTANT &&
+        gk_is_finite(min->value) && gk_is_finite(max->value) && gk_less(max->value, min->value))
+        gk_mistake(linker, GK_ERROR_ARGUMENT, "min (%.14g) is above max (%.14g); swap them",
+                   gk_to_number(min->value), gk_to_number(max->value));
+}
+
+/* Writes the modifier's terms at `terms`, and returns how many. */
+static size_t link_one_modifier(const gk_linker *linker, const gk_modifier *modifier,
+                                gk_term_list list, gk_term *terms) {
+    const gk_attribute_rule *attribute = gk_link_attribute(linker, modifier->attribute);
+    check_modifier_fits_list(linker, modifier, attribute, list);
+    check_floor_below_cap(linker, modifier);
+    gk_mistake_if(linker, list == GK_LIST_LEDGER && modifier->when.hook.fn,
+                  "a ledger modifier is saved, so its `when` cannot be a function; use a query or "
+                  "a named condition");
+    gk_term term;
+    GK_ZERO(term);
+    term.attribute = attribute ? attribute->label.name : 0;
+    term.group = modifier->group ? gk_link_name(linker, "group", modifier->group) : 0;
+    term.stage = modifier->stage;
+    term.priority = modifier->priority;
+    term.when = gk_link_condition(linker, &modifier->when);
+    term.context = gk_link_query(linker, modifier->context);
+    size_t count = 0;
+    for (int op = GK_ADD; op <= GK_MAX; op++) {
+        if (modifier_operand(modifier, op)->kind == GK_MAGNITUDE_NONE)
+            continue;
+        term.op = (gk_op)op;
+        term.continues = count > 0;
+        term.amount = link_operand(linker, modifier, term.op, attribute, list);
+        terms[count++] = term;
+    }
+    if (count == 0 && attribute)
+        gk_mistake(linker, GK_ERROR_ARGUMENT,
+                   "the modifier on \"%s\" does nothing; give it add, percent, multiply, override, "
+                   "min or max",
+                   modifier->attribute);
+    return count;
+}
+
+static void name_snapshots(const gk_linker *linker, gk_term *terms, size_t count,
+                           const char *list) {
+    for (size_t i = 0; i < count; i++) {
+        gk_term *term = &terms[i];
+        if (!term->amount.snapshot || term->amount.snapshot_key)
+            continue;
+        unsigned earlier = 0;
+        for (size_t j = 0; j < i; j++)
+            earlier += terms[j].op == term->op && terms[j].attribute == term->attribute;
+        term->amount.snapshot_key =
+            gk_link_format(linker, "snapshot.%s.%s.%u.%s", list, gk_op_name(term->op), earlier,
+                           gk_names_text(linker->names, term->attribute));
+    }
+}
+
+gk_terms gk_link_terms(const gk_linker *linker, gk_modifiers modifiers, gk_term_list list) {
+    size_t count = GK_CHECKED_COUNT(linker, modifiers), total = 0;
+    gk_terms terms = {NULL, 0};
+    for (size_t i = 0; i < count; i++)
+        total += count_operations(&modifiers.items[i]);
+    if (total > GK_MAX_TERMS)
+        gk_mistake(linker, GK_ERROR_LIMIT, "there are more than %d operations; split the effect",
+                   GK_MAX_TERMS);
+    if (count == 0 || total > GK_MAX_TERMS)
+        return terms;
+    gk_term *items = GK_TAKE(linker->context, linker->memory, gk_term, total);
+    for (size_t i = 0; i < count; i++)
+        terms.count += link_one_modifier(linker, &modifiers.items[i], list, items + terms.count);
+    if (list != GK_LIST_LEDGER)
+        name_snapshots(linker, items, terms.count, list == GK_LIST_TICK ? "tick" : "modifiers");
+    terms.items = items;
+    return terms;
+}
+
+gk_terms gk_link_ledger_modifier(const gk_linker *linker, const gk_modifier *modifier,
+                                 gk_amount *duration) {
+    if (!modifier)
+        gk_raise(linker->context, GK_ERROR_ARGUMENT, "the modifier is NULL");
+    gk_modifiers one = {modifier, 1};
+    gk_terms terms = gk_link_terms(linker, one, GK_LIST_LEDGER);
+    *duration = gk_link_duration(linker, "duration", &modifier->duration, false);
+    check_ledger_amount(linker, duration);
+    return terms;
+}

@@ -1,0 +1,91 @@
+#include "rules/query.h"
+
+#include <stdio.h>
+
+static void measure_query_at(const gk_query *query, int depth, gk_query_size *size) {
+    const gk_queries *parts[] = {&query->all, &query->any, &query->none};
+    size->words += 5; /* a node for the whole, one each for `any` and `none`, and a tag */
+    if (depth > GK_MAX_QUERY_DEPTH || size->words > GK_MAX_TEST_WORDS) {
+        bool deep = depth > GK_MAX_QUERY_DEPTH;
+        size->status = GK_ERROR_LIMIT;
+        (void)snprintf(size->fault, sizeof size->fault, "a query has more than %d %s",
+                       deep ? GK_MAX_QUERY_DEPTH : GK_MAX_TEST_WORDS / 5,
+                       deep ? "levels of nesting" : "parts");
+    }
+    for (size_t part = 0; size->status == GK_OK && part < GK_COUNT_OF(parts); part++) {
+        if (parts[part]->count && !parts[part]->items) {
+            size->status = GK_ERROR_ARGUMENT;
+            memcpy(size->fault, GK_LIST_WITHOUT_ITEMS, sizeof GK_LIST_WITHOUT_ITEMS);
+            return;
+        }
+        for (size_t i = 0; size->status == GK_OK && i < parts[part]->count; i++)
+            measure_query_at(&parts[part]->items[i], depth + 1, size);
+    }
+}
+
+gk_query_size gk_measure_query(const gk_query *query) {
+    gk_query_size size = {0, GK_OK, ""};
+    measure_query_at(query, 1, &size);
+    return size;
+}
+
+bool gk_test_passes(const gk_test *test, gk_holds_fn holds, void *holder) {
+    gk_test_kind kind = gk_test_kind_of(test);
+    if (kind == GK_TEST_TAG)
+        return holds(holder, test[1]);
+    bool deciding = kind != GK_TEST_ALL; /* the answer from one child that settles it */
+    const gk_test *end = test + gk_test_words(test);
+    for (const gk_test *child = test + 1; child < end; child += gk_test_words(child))
+        if (gk_test_passes(child, holds, holder) == deciding)
+            return kind == GK_TEST_ANY;
+    return kind != GK_TEST_ANY;
+}
+
+typedef struct tag_list_holder {
+    const gk_name_table *names;
+    gk_tags tags;
+} tag_list_holder;
+
+static bool tag_list_holds(void *holder, gk_name tag) {
+    const tag_list_holder *list = (const tag_list_holder *)holder;
+    for (size_t i = 0; i < list->tags.count; i++)
+        if (gk_names_within(list->names, list->tags.items[i], tag))
+            return true;
+    return false;
+}
+
+bool gk_test_passes_tags(const gk_name_table *names, const gk_test *test, gk_tags tags) {
+    tag_list_holder holder = {names, tags};
+    return gk_test_passes(test, tag_list_holds, &holder);
+}
+
+static void describe_test_within(gk_context *context, const gk_name_table *names,
+                                 const gk_test *test, gk_test_kind outer, gk_text *text) {
+    gk_test_kind kind = gk_test_kind_of(test);
+    const gk_test *first = test + 1, *end = test + gk_test_words(test);
+    if (kind == GK_TEST_TAG) {
+        gk_text_add(context, text, "%s", gk_names_text(names, test[1]));
+        return;
+    }
+    if (first == end) {
+        gk_text_add(context, text, "%s", kind == GK_TEST_ANY ? "nothing" : "anything");
+        return;
+    }
+    bool several = first + gk_test_words(first) < end;
+    bool reads_on = outer == GK_TEST_TAG || (outer == GK_TEST_ALL && kind != GK_TEST_ANY);
+    bool bracketed = several && !reads_on;
+    gk_text_add(context, text, "%s", bracketed ? "(" : "");
+    for (const gk_test *child = first; child < end; child += gk_test_words(child)) {
+        const char *joint = kind == GK_TEST_ANY ? " or " : " and ";
+        gk_text_add(context, text, "%s%s", child == first ? "" : joint,
+                    kind == GK_TEST_NONE ? "not " : "");
+        describe_test_within(context, names, child, several || kind == GK_TEST_NONE ? kind : outer,
+                             text);
+    }
+    gk_text_add(context, text, "%s", bracketed ? ")" : "");
+}
+
+void gk_test_describe(gk_context *context, const gk_name_table *names, const gk_test *test,
+                      gk_text *text) {
+    describe_test_within(context, names, test, GK_TEST_TAG, text);
+}
