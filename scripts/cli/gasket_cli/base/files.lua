@@ -1,0 +1,131 @@
+-- Reading and writing files, and remembering what was read.
+local failure = require("gasket_cli.base.failure")
+local text = require("gasket_cli.base.text")
+
+local files = {}
+
+local LARGEST_FILE = 256 * 1024 * 1024
+local BLOCK = 1024 * 1024
+
+---@param path string
+---@param message string|nil from the io library, which may start with the path
+---@return string
+local function cause(path, message)
+  message = message or "unknown error"
+  return message:sub(1, #path + 2) == path .. ": " and message:sub(#path + 3) or message
+end
+
+---@param path string
+---@return string|nil content
+---@return string|nil cause
+function files.read(path)
+  local file, message = io.open(path, "rb")
+  if not file then
+    return nil, cause(path, message)
+  end
+  local blocks = {}
+  repeat
+    local block
+    block, message = file:read(BLOCK)
+    blocks[#blocks + 1] = block
+    if #blocks * BLOCK > LARGEST_FILE then
+      block, message = nil, "larger than 256 MiB"
+    end
+  until not block
+  file:close()
+  if message then
+    return nil, message
+  end
+  return table.concat(blocks)
+end
+
+---@param path string
+---@param read? fun(path: string): string|nil, string|nil
+---@return string
+function files.must_read(path, read)
+  local content, message = (read or files.read)(path)
+  if not content then
+    failure.raise("cannot read it: " .. message, path)
+  end
+  return content --[[@as string]]
+end
+
+---Replaces a file whole, so that a failed write leaves the old one.
+---@param path string
+---@param content string
+function files.write(path, content)
+  local is_device = path:find("^/dev/") ~= nil
+  local draft = is_device and path or path .. ".part"
+  local file, message = io.open(draft, "wb")
+  local done = nil
+  if file then
+    done, message = file:write(content)
+    local closed, close_message = file:close()
+    done, message = done and closed, message or close_message
+  end
+  if done and not is_device then
+    done, message = os.rename(draft, path)
+  end
+  if not done then
+    if file and not is_device then
+      os.remove(draft)
+    end
+    failure.raise("cannot write it: " .. cause(draft, message), path)
+  end
+end
+
+---A path as written in another file.
+---@param file string
+---@param path string
+---@return string
+function files.beside(file, path)
+  return path:sub(1, 1) == "/" and path or (file:match("^.*/") or "") .. path
+end
+
+---Each file as it was when first read, so that many runs see one version.
+---@class gasket_cli.Sources
+---@field texts table<string, string|false> false for a file that could not be read
+---@field read fun(path: string): string|nil, string|nil
+local Sources = {}
+Sources.__index = Sources
+
+---@return gasket_cli.Sources
+function files.sources()
+  local texts, causes = {}, {}
+  local function read(path)
+    if texts[path] == nil then
+      local content, message = files.read(path)
+      texts[path], causes[path] = content or false, message
+    end
+    return texts[path] or nil, causes[path]
+  end
+  return setmetatable({ texts = texts, read = read }, Sources)
+end
+
+---@return string|nil path the first file that is no longer as it was read
+function Sources:changed()
+  for _, path in ipairs(text.sorted_keys(self.texts)) do
+    if (files.read(path) or false) ~= self.texts[path] then
+      return path
+    end
+  end
+  return nil
+end
+
+---A checksum of the contents, wherever the files are kept.
+---@return string
+function Sources:fingerprint()
+  local total = 0
+  for _, content in pairs(self.texts) do
+    local sum = 0
+    for index = 1, content and #content or 0 do
+      sum = (
+        sum * 257 + (content --[[@as string]]):byte(index)
+      ) % 2147483647
+    end
+    total = (total + sum) % 2147483647
+  end
+  return ("%08x"):format(total)
+end
+
+return files

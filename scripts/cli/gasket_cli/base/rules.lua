@@ -1,0 +1,69 @@
+-- Loading a world's rules, and questions about them that several commands ask.
+local failure = require("gasket_cli.base.failure")
+
+local rules = {}
+
+---@param source string|nil
+---@return boolean
+function rules.is_scenario(source)
+  return ("\n" .. (source or "")):find("\n[ \t\239\187\191]*scenario%s*%(?%s*[\"']") ~= nil
+end
+
+---@param report table what a load or a reload returned
+---@return gasket_cli.Mistake[]
+function rules.warnings(report)
+  local warnings = {}
+  for index, warning in ipairs(report.warnings) do
+    warnings[index] = failure.parse(warning)
+  end
+  return warnings
+end
+
+---Loads a rule file, or raises its mistakes.
+---@param world gasket.World
+---@param path string
+---@return gasket_cli.Mistake[] warnings
+function rules.load(world, path)
+  local report, message, mistakes = world:load_rules(path)
+  if not report then
+    if failure.is_interrupt(message) then
+      error(message, 0)
+    end
+    failure.raise_all(mistakes or { failure.parse(message, path) })
+  end
+  return rules.warnings(report --[[@as table]])
+end
+
+---@param world gasket.World
+---@param kind string
+---@return string[]
+function rules.names(world, kind)
+  local names = {}
+  for index, definition in ipairs(world:definitions(kind)) do
+    names[index] = definition.name
+  end
+  return names
+end
+
+---@param world gasket.World
+---@param kind string
+---@param name string
+---@return string|nil message nil if it is defined
+function rules.unknown(world, kind, name)
+  if world:definition(kind, name) then
+    return nil
+  end
+  return failure.unknown(kind, name, rules.names(world, kind))
+end
+
+---An attribute's bound as it stands for one entity.
+---@param definition table|nil the attribute's
+---@param entity gasket.Entity
+---@param which "min"|"max"
+---@return number|nil
+function rules.bound(definition, entity, which)
+  local bound = definition and definition[which]
+  return type(bound) == "string" and entity:get(bound) or bound
+end
+
+return rules

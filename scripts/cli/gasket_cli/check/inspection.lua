@@ -1,0 +1,132 @@
+-- Looks through rules that load for what is probably not meant.
+local check_tags = require("gasket_cli.check.tags")
+local rules = require("gasket_cli.base.rules")
+local scripts = require("gasket_cli.check.scripts")
+local text = require("gasket_cli.base.text")
+
+---@class gasket_cli.Inspection
+---@field world gasket.World
+---@field sources gasket_cli.Sources
+---@field calls gasket_cli.Call[]
+---@field extra_tags string[] tags that a scenario gives
+---@field warnings gasket_cli.Mistake[]
+local Inspection = {}
+Inspection.__index = Inspection
+
+local LINES_SEARCHED = 40
+
+---@param place table
+---@param word string
+---@return integer|nil line where the word is quoted, at the definition or soon after
+function Inspection:line_of(place, word)
+  local number = 0
+  for line in ((self.sources.texts[place.file] or "") .. "\n"):gmatch("(.-)\n") do
+    number = number + 1
+    if number > place.line + LINES_SEARCHED or (number > place.line and line:find("^%a")) then
+      break
+    elseif number >= place.line and line:find('"' .. word .. '"', 1, true) then
+      return number
+    end
+  end
+  return place.line
+end
+
+---@param place table a definition or a call
+---@param message string
+---@param word? string what to look for, to find the line
+function Inspection:warn(place, message, word)
+  self.warnings[#self.warnings + 1] = {
+    file = place.file,
+    line = place.kind and place.line and word and self:line_of(place, word) or place.line,
+    message = (place.kind and place.kind .. ' "' .. place.name .. '": ' or "") .. message,
+  }
+end
+
+local NAMING_METHODS = {
+  attribute = "get base set_base add_base change landed explain add_attribute has_attribute",
+  effect = "apply hold prepare preview",
+  ability = "activate can_activate grant revoke cooldown charges set_cooldown set_charges ability",
+  archetype = "spawn",
+}
+
+---Names in scripts, which would otherwise fail only when that line runs.
+---@param inspection gasket_cli.Inspection
+local function check_script_names(inspection)
+  local kinds = {}
+  for kind, methods in pairs(NAMING_METHODS) do
+    for method in methods:gmatch("%S+") do
+      kinds[method] = kind
+    end
+  end
+  for _, call in ipairs(inspection.calls) do
+    local message = call.name
+      and kinds[call.method]
+      and rules.unknown(inspection.world, kinds[call.method], call.name)
+    if message then
+      inspection:warn(call, message)
+    end
+  end
+end
+
+---@param inspection gasket_cli.Inspection
+local function check_ticks(inspection)
+  for _, effect in ipairs(inspection.world:definitions("effect")) do
+    local period, duration = effect.period, effect.duration
+    local constant = type(period) == "number" and type(duration) == "number"
+    if constant and period > duration and not effect.tick_on_apply and not effect.stacking then
+      inspection:warn(
+        effect,
+        ("it ends after %ss, before its first tick at %ss"):format(
+          text.number(duration),
+          text.number(period)
+        )
+      )
+    end
+  end
+end
+
+---@param inspection gasket_cli.Inspection
+local function check_costs(inspection)
+  for _, ability in ipairs(inspection.world:definitions("ability")) do
+    local cost = type(ability.cost) == "table" and ability.cost or {}
+    for _, name in ipairs(text.sorted_keys(cost)) do
+      local attribute, amount = inspection.world:definition("attribute", name) or {}, cost[name]
+      local floor = attribute.min or 0
+      local constant = type(amount) == "number"
+        and type(attribute.max) == "number"
+        and type(floor) == "number"
+      if constant and amount > attribute.max - floor then
+        inspection:warn(
+          ability,
+          ("it costs %s %s, but %s is at most %s"):format(
+            text.number(amount),
+            name,
+            name,
+            text.number(attribute.max)
+          )
+        )
+      end
+    end
+  end
+end
+
+---@param world gasket.World
+---@param sources gasket_cli.Sources
+---@param extra_tags string[]
+---@return gasket_cli.Mistake[] warnings
+return function(world, sources, extra_tags)
+  local inspection = setmetatable(
+    { world = world, sources = sources, calls = {}, extra_tags = extra_tags, warnings = {} },
+    Inspection
+  )
+  for _, path in ipairs(text.sorted_keys(sources.texts)) do
+    if sources.texts[path] and path:find("%.lua$") then
+      scripts.find_calls(inspection.calls, path, sources.texts[path] --[[@as string]])
+    end
+  end
+  check_script_names(inspection)
+  check_tags(inspection)
+  check_ticks(inspection)
+  check_costs(inspection)
+  return inspection.warnings
+end

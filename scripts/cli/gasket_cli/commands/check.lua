@@ -1,0 +1,68 @@
+-- gasket check: every mistake in one pass, then the likely slips.
+local failure = require("gasket_cli.base.failure")
+local files = require("gasket_cli.base.files")
+local gasket = require("gasket")
+local inspect = require("gasket_cli.check.inspection")
+local json = require("gasket_cli.base.json")
+local new_fight = require("gasket_cli.fight.fight")
+local rules = require("gasket_cli.base.rules")
+local terminal = require("gasket_cli.base.terminal")
+local text = require("gasket_cli.base.text")
+
+---Raises a file's mistakes.
+---@param path string
+---@return gasket_cli.Mistake[][] warnings
+local function check_file(path)
+  local sources, extra_tags = files.sources(), {}
+  if not rules.is_scenario(files.must_read(path, sources.read)) then
+    local world = gasket.world({ read = sources.read })
+    return { rules.load(world, path), inspect(world, sources, extra_tags) }
+  end
+  local fight = new_fight(path, sources, {})
+  for _, entry in ipairs(fight.scenario:all("fighter")) do
+    for _, tag in ipairs(entry.fields.tags or {}) do
+      extra_tags[#extra_tags + 1] = tag
+    end
+  end
+  return { fight.warnings, inspect(fight.world, sources, extra_tags) }
+end
+
+---@param lists gasket_cli.Mistake[][]
+---@return gasket_cli.Mistake[] joined in order of place, each once
+local function join(lists)
+  local joined, seen = {}, {}
+  for _, list in ipairs(lists) do
+    for _, mistake in ipairs(list) do
+      local line = failure.place(mistake) .. mistake.message
+      joined[#joined + 1] = not seen[line] and mistake or nil
+      seen[line] = true
+    end
+  end
+  return failure.sort(joined)
+end
+
+---@param options table
+---@return integer exit_code
+return function(options)
+  local mistake_lists, warning_lists = {}, {}
+  for index, path in ipairs(options.files) do
+    local found, problem = failure.catch(function()
+      return join(check_file(path))
+    end)
+    mistake_lists[index], warning_lists[index] = problem and problem.mistakes or {}, found or {}
+  end
+  local mistakes, warnings = join(mistake_lists), join(warning_lists)
+  local ok = #mistakes == 0 and not (options.strict and #warnings > 0)
+  if options.json then
+    json.print({ ok = ok, mistakes = mistakes, warnings = warnings })
+  else
+    terminal.mistakes("stdout", mistakes)
+    terminal.mistakes("stdout", warnings, true)
+    local verdict = text.count(#mistakes, "mistake")
+      .. ", "
+      .. text.count(#warnings, "warning")
+      .. "."
+    terminal.print(terminal.paint(ok and "green" or "red", verdict))
+  end
+  return ok and 0 or failure.EXIT_MISTAKE
+end

@@ -1,0 +1,137 @@
+-- gasket run: plays a scenario once, or again at every change.
+local failure = require("gasket_cli.base.failure")
+local files = require("gasket_cli.base.files")
+local json = require("gasket_cli.base.json")
+local new_fight = require("gasket_cli.fight.fight")
+local new_history = require("gasket_cli.report.history")
+local new_log = require("gasket_cli.view.log")
+local pages = require("gasket_cli.report.pages")
+local platform = require("gasket_cli.base.platform")
+local result = require("gasket_cli.fight.result")
+local terminal = require("gasket_cli.base.terminal")
+local text = require("gasket_cli.base.text")
+local view_failure = require("gasket_cli.view.failure")
+
+local POLL_SECONDS, SETTLE_SECONDS = 0.2, 0.05
+
+---@param fight gasket_cli.Fight
+---@param options table
+---@return gasket_cli.Log|nil
+local function start_log(fight, options)
+  if options.json then
+    return nil
+  end
+  terminal.print(
+    terminal.paint("bold", text.clean(fight.scenario.title))
+      .. ("  (seed %s)"):format(text.number(fight.seed))
+  )
+  if not options.quiet then
+    terminal.print()
+  end
+  local settings = fight.scenario.settings
+  return new_log(fight.world, {
+    health = settings.health,
+    damage = settings.damage,
+    hidden = fight.hidden,
+    verbose = options.verbose,
+    fighters = fight.fighters,
+  })
+end
+
+---@param fight gasket_cli.Fight
+---@param outcome table from result.of
+local function print_ending(fight, outcome)
+  terminal.heading(result.verdict(fight.outcome))
+  terminal.print()
+  local rows, alignment = result.closing_table(fight, outcome.entities)
+  for index, fighter in ipairs(fight.fighters) do
+    rows[index + 1][1] = terminal.paint(fighter.team_number, rows[index + 1][1])
+  end
+  terminal.table(alignment, rows)
+  if outcome.error_count > 0 then
+    terminal.mistakes("stderr", { { message = text.count(outcome.error_count, "script error") } })
+  end
+end
+
+---@param options table
+---@param sources gasket_cli.Sources
+---@return integer exit_code
+local function play(options, sources)
+  local fight = new_fight(options.scenario, sources, options)
+  terminal.mistakes("stderr", fight.warnings, true)
+  local log, history, events = start_log(fight, options), options.report and new_history(fight), {}
+  fight:play(function(event)
+    if not log then
+      events[#events + 1] = result.event(event)
+    elseif not options.quiet or event.kind == "error" then
+      log:write(event)
+    end
+    if history then
+      history:add(event)
+    end
+  end)
+  local outcome = result.of(fight)
+  if log then
+    print_ending(fight, outcome)
+  end
+  if history then
+    files.write(options.report, pages.run(fight, history))
+  end
+  if not log then
+    outcome.events = not options.quiet and events or nil
+    json.print(outcome)
+  end
+  return outcome.error_count > 0 and failure.EXIT_MISTAKE or 0
+end
+
+---Waits for an edit, then for the editor to finish writing.
+---@param sources gasket_cli.Sources
+---@return string path
+local function wait_for_change(sources)
+  local path
+  repeat
+    platform.sleep(POLL_SECONDS)
+    path = sources:changed()
+  until path
+  repeat
+    local latest = files.sources()
+    latest.read(path)
+    platform.sleep(SETTLE_SECONDS)
+  until not latest:changed()
+  return path
+end
+
+---@param options table
+local function watch(options)
+  while true do
+    local sources = files.sources()
+    local _, problem = failure.catch(function()
+      return play(options, sources)
+    end)
+    if problem then
+      view_failure(problem, options)
+    end
+    io.stdout:flush()
+    local count = text.count(#text.sorted_keys(sources.texts), "file")
+    io.stderr:write(
+      "\n",
+      terminal.paint("dim", "Watching " .. count .. "; Ctrl-C stops.", "stderr"),
+      "\n"
+    )
+    -- The collector cannot see how much memory the finished world holds.
+    collectgarbage()
+    local path = wait_for_change(sources)
+    local clear = terminal.is_capable("stdout") and terminal.is_capable("stderr") and "\27[H\27[2J"
+      or "\n"
+    io.stderr:write(clear, text.clean(path), " changed.\n\n")
+  end
+end
+
+---@param options table
+---@return integer exit_code
+return function(options)
+  if options.watch then
+    watch(options)
+  end
+  return play(options, files.sources())
+end

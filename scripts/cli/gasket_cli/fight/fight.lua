@@ -1,0 +1,173 @@
+-- One seeded playing of a scenario: its world, its fighters and its statistics.
+local files = require("gasket_cli.base.files")
+local gasket = require("gasket")
+local link = require("gasket_cli.scenario.link")
+local load_scenario = require("gasket_cli.scenario.load")
+local new_recorder = require("gasket_cli.fight.recorder")
+local new_stats = require("gasket_cli.fight.stats")
+local referee = require("gasket_cli.fight.referee")
+local rules = require("gasket_cli.base.rules")
+
+---@class gasket_cli.Fight
+---@field scenario gasket_cli.Scenario
+---@field seed integer
+---@field rules_path string
+---@field world gasket.World
+---@field warnings gasket_cli.Mistake[]
+---@field fighters gasket_cli.Actor[]
+---@field by_name table<string, gasket_cli.Actor>
+---@field teams string[]
+---@field health? table the definition of the attribute that counts as health
+---@field hidden table<string, boolean> names that the log and the reports leave out
+---@field recorder gasket_cli.Recorder
+---@field stats gasket_cli.Stats
+---@field outcome gasket_cli.Outcome
+local Fight = {}
+Fight.__index = Fight
+
+local DEFAULT_SEED = 1
+
+---The fighters still standing on one side of an entity. One on no team has only enemies.
+---@param side "enemies"|"allies"|"team" allies leave out the entity itself
+---@param entity gasket.Entity
+---@return gasket.Entity[]
+function Fight:standing(side, entity)
+  local team, found = self.recorder:actor(entity).team, {}
+  for _, fighter in ipairs(self.fighters) do
+    local wanted = (fighter.team ~= team) == (side == "enemies")
+      and (side ~= "allies" or fighter.entity ~= entity)
+    if wanted and fighter.standing and fighter.entity:valid() then
+      found[#found + 1] = fighter.entity
+    end
+  end
+  return found
+end
+
+---@param entity gasket.Entity
+---@return number share of its maximum, or the health itself where there is none
+function Fight:health_share(entity)
+  if not self.health then
+    return 1
+  end
+  local maximum = rules.bound(self.health, entity, "max")
+  return entity:get(self.health.name) / (maximum and maximum > 0 and maximum or 1)
+end
+
+---The attributes worth a column and a chart: the scenario's `show`, else the pools, health first.
+---@return string[]
+function Fight:shown_attributes()
+  if self.scenario.settings.show then
+    return self.scenario.settings.show
+  end
+  local names = { self.health and self.health.name }
+  for _, definition in ipairs(self.world:definitions("attribute")) do
+    if definition.pool and definition.name ~= names[1] and not self.hidden[definition.name] then
+      names[#names + 1] = definition.name
+    end
+  end
+  return names
+end
+
+---@param listener? fun(event: gasket_cli.Event)
+---@return gasket_cli.Outcome
+function Fight:play(listener)
+  local stats = new_stats(self.scenario.settings)
+  self.stats = stats
+  self.recorder = new_recorder(self.world, self.by_name, function(event)
+    stats:count(event)
+    if listener then
+      listener(event)
+    end
+  end, listener ~= nil)
+  self.outcome = referee(self)
+  stats:finish(self.outcome.duration)
+  return self.outcome
+end
+
+---The global `fight` of a scenario file.
+---@param fight gasket_cli.Fight
+---@return table
+local function scripts_view(fight)
+  local view = {}
+  local function define(name, fn)
+    view[name] = function(self, ...)
+      if self ~= view then
+        error(("write fight:%s(...), with a colon"):format(name), 2)
+      elseif not fight.recorder then
+        error("the fight has not begun; use it inside a function", 2)
+      end
+      return fn(...)
+    end
+  end
+  for _, side in ipairs({ "enemies", "allies" }) do
+    define(side, function(entity)
+      assert(type(entity) == "userdata", "fight:" .. side .. " needs an entity")
+      return fight:standing(side, entity)
+    end)
+  end
+  define("team", function(entity)
+    return (fight.recorder:actor(entity) or {}).team
+  end)
+  define("say", function(words)
+    fight.recorder:emit({ kind = "say", text = tostring(words) })
+  end)
+  return view
+end
+
+---@param fight gasket_cli.Fight
+---@return table
+local function scenario_environment(fight)
+  local environment = gasket._private.library(gasket.world())
+  environment.fight = scripts_view(fight)
+  environment.math.random = function(...)
+    if not fight.recorder then
+      error("random numbers come from the fight; use them inside a function", 2)
+    end
+    return fight.world:random(...)
+  end
+  return environment
+end
+
+---@param fight gasket_cli.Fight
+---@return table<string, boolean>
+local function hidden_names(fight)
+  local hidden = {}
+  for _, name in ipairs(fight.scenario.settings.hide or {}) do
+    hidden[name] = true
+  end
+  return hidden
+end
+
+---Loads a scenario and its rules afresh, so that no file-level variable outlives a run.
+---@param path string
+---@param sources gasket_cli.Sources
+---@param options { seed?: integer, rules?: string }
+---@return gasket_cli.Fight
+return function(path, sources, options)
+  local fight = setmetatable({ by_name = {} }, Fight)
+  local environment = scenario_environment(fight)
+  fight.scenario = load_scenario(path, sources, environment)
+  local settings = fight.scenario.settings
+  fight.seed = math.floor(options.seed or settings.seed or DEFAULT_SEED)
+  fight.rules_path = options.rules or files.beside(path, settings.rules)
+  local readable, cause = sources.read(fight.rules_path)
+  if not readable and not options.rules then
+    fight.scenario:complainer(fight.scenario.header)(
+      "cannot read " .. fight.rules_path .. ": " .. cause,
+      "rules"
+    )
+    fight.scenario:raise_mistakes()
+  end
+  fight.world = gasket.world({ seed = fight.seed, read = sources.read, host = settings.host })
+  environment.fight.world = fight.world
+  fight.warnings = rules.load(fight.world, fight.rules_path)
+  fight.fighters, fight.teams = link.roster(fight.scenario)
+  link.check(fight.scenario, fight.world, fight.fighters)
+  fight.scenario:raise_mistakes()
+  for _, fighter in ipairs(fight.fighters) do
+    fight.by_name[fighter.name] = fighter
+  end
+  fight.health = fight.world:definition("attribute", settings.health or "health")
+  fight.hidden = hidden_names(fight)
+  return fight
+end

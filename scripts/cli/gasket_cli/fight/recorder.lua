@@ -1,0 +1,202 @@
+-- Turns a world's notices into plain events, for the log, the statistics and the report.
+local failure = require("gasket_cli.base.failure")
+local rules = require("gasket_cli.base.rules")
+
+---Someone in an event: a scenario's fighter, or any other entity.
+---@class gasket_cli.Actor
+---@field name string
+---@field archetype? string
+---@field entity? gasket.Entity
+---@field entry? gasket_cli.Entry only a fighter has this and what follows
+---@field team? string
+---@field team_number? integer
+---@field standing? boolean
+
+---@class gasket_cli.Event
+---@field kind string
+---@field time? number
+---@field who? gasket_cli.Actor
+---@field [string] any
+
+---@class gasket_cli.Recorder
+---@field world gasket.World
+---@field fighters table<string, gasket_cli.Actor>
+---@field actors table<gasket.Entity, gasket_cli.Actor>
+---@field sink fun(event: gasket_cli.Event)
+---@field interrupted? string
+local Recorder = {}
+Recorder.__index = Recorder
+
+---@param entity gasket.Entity|nil
+---@return gasket_cli.Actor|nil
+function Recorder:actor(entity)
+  if entity == nil then
+    return nil
+  end
+  local actor = self.actors[entity]
+  if not actor then
+    actor = self.fighters[entity.name]
+    if not actor then
+      local name = entity.name or ("%s#%d"):format(entity.archetype or "entity", entity.id)
+      actor = { name = name, archetype = entity.archetype }
+    end
+    self.actors[entity] = actor
+  end
+  return actor
+end
+
+---@param event gasket_cli.Event
+function Recorder:emit(event)
+  event.time = self.world:time()
+  self.sink(event)
+end
+
+---@param kind string
+---@param entity gasket.Entity
+---@param event table
+function Recorder:about(kind, entity, event)
+  event.kind, event.who = kind, self:actor(entity)
+  self:emit(event)
+end
+
+---@param fx gasket.Effect
+---@param kind string
+---@param reason? string
+function Recorder:effect(fx, kind, reason)
+  -- Instant effects show as their hits.
+  if fx.id and fx.id ~= 0 then
+    self:about(kind, fx.target, {
+      effect = fx.name,
+      id = fx.id,
+      source = self:actor(fx.source),
+      stacks = fx.stacks,
+      remaining = not reason and fx.remaining ~= math.huge and fx.remaining or nil,
+      reason = reason,
+    })
+  end
+end
+
+---@param entity gasket.Entity
+---@param attribute string
+---@return number|nil
+function Recorder:maximum(entity, attribute)
+  return rules.bound(self.world:definition("attribute", attribute), entity, "max")
+end
+
+-- What the statistics need.
+local ESSENTIAL = {}
+
+function ESSENTIAL.hit(self, hit)
+  local definition = self.world:definition("attribute", hit.attribute)
+  self:about("hit", hit.target, {
+    source = self:actor(hit.source),
+    attribute = hit.attribute,
+    amount = hit.amount,
+    effect = hit.effect,
+    ability = hit.ability,
+    value = not definition.meta and hit.target:get(hit.attribute) or nil,
+    max = rules.bound(definition, hit.target, "max"),
+  })
+end
+
+function ESSENTIAL.ability_activated(self, cast)
+  local target = cast.target
+  local known = target and (self.actors[target] or target:valid())
+  self:about(
+    "cast",
+    cast.owner,
+    { ability = cast.name, id = cast.id, target = known and self:actor(target) or nil }
+  )
+end
+
+function ESSENTIAL.effect_applied(self, fx)
+  self:effect(fx, "effect_applied")
+end
+
+function ESSENTIAL.effect_removed(self, fx, reason)
+  self:effect(fx, "effect_removed", reason)
+end
+
+function ESSENTIAL.spawned(self, entity)
+  self:about("spawned", entity, { archetype = entity.archetype })
+end
+
+function ESSENTIAL.destroyed(self, entity)
+  self:about("destroyed", entity, {})
+end
+
+function ESSENTIAL.error(self, message)
+  if failure.is_interrupt(message) then
+    self.interrupted = message
+  else
+    local is_warning = message:find("not replayable", 1, true)
+    self:emit({ kind = is_warning and "warning" or "error", message = message })
+  end
+end
+
+-- What only a reader needs.
+local DETAIL = {}
+
+function DETAIL.ability_ended(self, cast, reason)
+  self:about("cast_ended", cast.owner, { ability = cast.name, id = cast.id, reason = reason })
+end
+
+function DETAIL.ability_refused(self, entity, name, reason)
+  self:about("cast_refused", entity, { ability = name, reason = reason })
+end
+
+function DETAIL.effect_stacked(self, fx)
+  self:effect(fx, "effect_stacked")
+end
+
+function DETAIL.effect_refused(self, entity, name, reason)
+  self:about("effect_refused", entity, { effect = name, reason = reason })
+end
+
+function DETAIL.attribute(self, entity, name, new, old, cause)
+  self:about("attribute", entity, {
+    attribute = name,
+    value = new,
+    old = old,
+    max = self:maximum(entity, name),
+    by_hit = cause ~= nil and cause.attribute == name,
+  })
+end
+
+function DETAIL.tag(self, entity, tag, present)
+  self:about("tag", entity, { tag = tag, present = present })
+end
+
+for _, kind in ipairs({ "event", "cue" }) do
+  DETAIL[kind] = function(self, entity, tag)
+    self:about(kind, entity, { tag = tag })
+  end
+end
+
+---Raises a Ctrl-C that landed inside the world, which takes it for a script's error.
+function Recorder:pass_on_interrupt()
+  local message = self.interrupted
+  if message then
+    self.interrupted = nil
+    error(message, 0)
+  end
+end
+
+---@param world gasket.World
+---@param fighters table<string, gasket_cli.Actor> by name
+---@param sink fun(event: gasket_cli.Event)
+---@param detailed boolean|nil
+---@return gasket_cli.Recorder
+return function(world, fighters, sink, detailed)
+  local actors = setmetatable({}, { __mode = "k" })
+  local recorder =
+    setmetatable({ world = world, fighters = fighters, actors = actors, sink = sink }, Recorder)
+  for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
+    for kind, listener in pairs(listeners) do
+      world:on(kind, function(...)
+        listener(recorder, ...)
+      end)
+    end
+  end
+  return recorder
+end

@@ -1,0 +1,148 @@
+-- A finished fight as plain data, for the closing table, --json and the report.
+local json = require("gasket_cli.base.json")
+local rules = require("gasket_cli.base.rules")
+local text = require("gasket_cli.base.text")
+
+local result = {}
+
+---An entity as it is now.
+---@param world gasket.World
+---@param entity gasket.Entity
+---@return table
+function result.entity(world, entity)
+  local state =
+    { attributes = json.object({}), maximums = json.object({}), effects = {}, tags = entity:tags() }
+  for _, name in ipairs(entity:attributes()) do
+    state.attributes[name] = entity:get(name)
+    state.maximums[name] = rules.bound(world:definition("attribute", name), entity, "max")
+  end
+  for index, fx in ipairs(entity:effects()) do
+    local remaining = fx.remaining ~= math.huge and fx.remaining or nil
+    state.effects[index] =
+      { name = fx.name, stacks = fx.stacks, remaining = remaining, active = fx.active }
+  end
+  return state
+end
+
+---@param fight gasket_cli.Fight
+---@param fighter gasket_cli.Actor
+---@return table
+local function fighter_row(fight, fighter)
+  local present = fighter.entity and fighter.entity:valid()
+  local row = present and result.entity(fight.world, fighter.entity)
+    or { attributes = json.object({}), maximums = json.object({}), effects = {}, tags = {} }
+  local stats = fight.stats:of(fighter)
+  row.name, row.team, row.archetype = fighter.name, fighter.team, fighter.archetype
+  row.state = fighter.standing and "standing" or fighter.entity and "defeated" or "absent"
+  row.damage, row.healing, row.taken, row.defeated_at =
+    stats.damage, stats.healing, stats.taken, stats.defeated
+  return row
+end
+
+---@param fight gasket_cli.Fight
+---@return table
+function result.of(fight)
+  local entities = {}
+  for index, fighter in ipairs(fight.fighters) do
+    entities[index] = fighter_row(fight, fighter)
+  end
+  for _, entity in ipairs(fight.world:entities()) do
+    local actor = fight.recorder:actor(entity) --[[@as gasket_cli.Actor]]
+    if not actor.entry then
+      local row = result.entity(fight.world, entity)
+      row.name, row.archetype, row.state = actor.name, actor.archetype, "present"
+      entities[#entities + 1] = row
+    end
+  end
+  return {
+    scenario = fight.scenario.title,
+    rules = fight.rules_path,
+    seed = fight.seed,
+    outcome = fight.outcome,
+    entities = entities,
+    errors = fight.stats.errors,
+    error_count = fight.stats.error_count,
+  }
+end
+
+---An event with names in place of its actors.
+---@param event gasket_cli.Event
+---@return table
+function result.event(event)
+  local plain = {}
+  for key, value in pairs(event) do
+    if type(value) == "table" then
+      value = value.name
+    end
+    plain[key] = value
+  end
+  return plain
+end
+
+local ENDINGS = {
+  all_defeated = "Nobody is left standing after %ss.",
+  time_limit = "Time is up after %ss, with no winner.",
+  ends_when = "The fight ends after %ss, with no winner.",
+}
+
+---@param outcome gasket_cli.Outcome
+---@return string sentence cleaned
+function result.verdict(outcome)
+  local duration = text.number(outcome.duration)
+  if outcome.winner then
+    return ("%s wins after %ss."):format(text.clean(outcome.winner), duration)
+  end
+  return ENDINGS[outcome.reason]:format(duration)
+end
+
+---@param row table from `entity`
+---@param attribute string
+---@return string cell such as "40/100", cleaned
+function result.reading(row, attribute)
+  local value, maximum = row.attributes[attribute], row.maximums[attribute]
+  if value == nil then
+    return "-"
+  end
+  local decimals = type(value) == "number" and math.abs(value) >= 10 and 1 or nil
+  return text.value(value, decimals) .. (maximum and "/" .. text.number(maximum, 1) or "")
+end
+
+---The closing table, header first, in cleaned cells.
+---@param fight gasket_cli.Fight
+---@param entities table[] from `of`
+---@return string[][] rows
+---@return string alignment
+function result.closing_table(fight, entities)
+  local shown = fight:shown_attributes()
+  local rows = { { "name", "team", "state" } }
+  for index, entity in ipairs(entities) do
+    rows[index + 1] = { text.clean(entity.name), text.clean(entity.team or "-"), entity.state }
+  end
+  local function add_column(title, cell)
+    table.insert(rows[1], text.clean(title))
+    for index, entity in ipairs(entities) do
+      table.insert(rows[index + 1], cell(entity))
+    end
+  end
+  for _, attribute in ipairs(shown) do
+    add_column(attribute, function(entity)
+      return result.reading(entity, attribute)
+    end)
+  end
+  for _, measure in ipairs({ "damage", "taken", "healing" }) do
+    add_column(measure, function(entity)
+      return entity[measure] and text.number(entity[measure], 1) or "-"
+    end)
+  end
+  add_column("effects", function(entity)
+    local names = {}
+    for _, effect in ipairs(entity.effects) do
+      local stacks = effect.stacks > 1 and " x" .. text.number(effect.stacks) or ""
+      names[#names + 1] = not fight.hidden[effect.name] and text.clean(effect.name) .. stacks or nil
+    end
+    return table.concat(names, ", ")
+  end)
+  return rows, "lll" .. ("r"):rep(#shown + 3)
+end
+
+return result

@@ -1,0 +1,149 @@
+-- Counts what each fighter dealt, healed, took and held in one fight.
+
+---@class gasket_cli.AbilityStats
+---@field casts number
+---@field damage number
+---@field healing number
+
+---@class gasket_cli.ActorStats
+---@field damage number
+---@field healing number
+---@field taken number
+---@field abilities table<string, gasket_cli.AbilityStats> by ability, else by effect
+---@field uptime table<string, number> seconds under each effect
+---@field held table<string, { count: integer, since: number }>
+---@field joined? number
+---@field defeated? number when it first went down
+
+---@class gasket_cli.Stats
+---@field actors table<string, gasket_cli.ActorStats> by fighter, else by archetype
+---@field errors string[] the first few
+---@field error_count integer
+---@field settings table
+local Stats = {}
+Stats.__index = Stats
+
+local ERRORS_KEPT = 20
+
+---@param actor gasket_cli.Actor|nil
+---@return gasket_cli.ActorStats
+function Stats:of(actor)
+  local name = "(gone)"
+  if actor then
+    name = actor.entry and actor.name or "(" .. (actor.archetype or "other") .. ")"
+  end
+  local stats = self.actors[name]
+  if not stats then
+    stats = { damage = 0.0, healing = 0.0, taken = 0.0, abilities = {}, uptime = {}, held = {} }
+    self.actors[name] = stats
+  end
+  return stats
+end
+
+---@param actor gasket_cli.Actor|nil
+---@param ability string
+---@param measure "casts"|"damage"|"healing"
+---@param amount number
+function Stats:credit(actor, ability, measure, amount)
+  local stats = self:of(actor)
+  local row = stats.abilities[ability] or { casts = 0, damage = 0.0, healing = 0.0 }
+  stats.abilities[ability], row[measure] = row, row[measure] + amount
+  if stats[measure] then
+    stats[measure] = stats[measure] + amount
+  end
+end
+
+---@param hit gasket_cli.Event
+---@return number damage negative for healing
+function Stats:damage_of(hit)
+  if hit.attribute == (self.settings.health or "health") then
+    return -hit.amount
+  end
+  return hit.attribute == self.settings.damage and tonumber(hit.amount) or 0
+end
+
+local COUNT = {}
+
+function COUNT.hit(self, event)
+  local damage = self:damage_of(event)
+  if damage ~= 0 then
+    self:credit(
+      event.source,
+      event.ability or event.effect,
+      damage > 0 and "damage" or "healing",
+      math.abs(damage)
+    )
+    self:of(event.who).taken = self:of(event.who).taken + math.max(damage, 0)
+  end
+end
+
+function COUNT.cast(self, event)
+  self:credit(event.who, event.ability, "casts", 1)
+end
+
+function COUNT.effect_applied(self, event)
+  if event.who.entry then
+    local stats = self:of(event.who)
+    local held = stats.held[event.effect] or { count = 0, since = event.time }
+    stats.held[event.effect], held.count = held, held.count + 1
+  end
+end
+
+---@param stats gasket_cli.ActorStats
+---@param effect string
+---@param time number
+local function release(stats, effect, time)
+  stats.uptime[effect] = (stats.uptime[effect] or 0) + time - stats.held[effect].since
+  stats.held[effect] = nil
+end
+
+function COUNT.effect_removed(self, event)
+  local stats = event.who.entry and self:of(event.who)
+  local held = stats and stats.held[event.effect]
+  if held then
+    held.count = held.count - 1
+    if held.count == 0 then
+      release(stats, event.effect, event.time)
+    end
+  end
+end
+
+function COUNT.spawned(self, event)
+  if event.who.entry then
+    self:of(event.who).joined = self:of(event.who).joined or event.time
+  end
+end
+
+function COUNT.defeated(self, event)
+  self:of(event.who).defeated = self:of(event.who).defeated or event.time
+end
+
+function COUNT.error(self, event)
+  self.error_count = self.error_count + 1
+  if self.error_count <= ERRORS_KEPT then
+    self.errors[self.error_count] = event.message
+  end
+end
+
+---@param event gasket_cli.Event
+function Stats:count(event)
+  if COUNT[event.kind] then
+    COUNT[event.kind](self, event)
+  end
+end
+
+---Closes the uptime of the effects that are still held.
+---@param time number
+function Stats:finish(time)
+  for _, stats in pairs(self.actors) do
+    for effect in pairs(stats.held) do
+      release(stats, effect, time)
+    end
+  end
+end
+
+---@param settings table the scenario's
+---@return gasket_cli.Stats
+return function(settings)
+  return setmetatable({ actors = {}, errors = {}, error_count = 0, settings = settings }, Stats)
+end

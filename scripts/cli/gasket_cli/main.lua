@@ -1,0 +1,57 @@
+-- The gasket command.
+local failure = require("gasket_cli.base.failure")
+local text = require("gasket_cli.base.text")
+
+local cli = {}
+
+---Gives rule files a `print` that writes only text, and keeps out of output that programs read.
+---@param stream file*
+local function redirect_print(stream)
+  rawset(_G, "print", function(...)
+    local words = {}
+    for index = 1, select("#", ...) do
+      words[index] = table.concat(text.lines((select(index, ...))), "\n")
+    end
+    stream:write(table.concat(words, "\t"), "\n")
+  end)
+end
+
+---@param arg table
+---@return integer exit_code
+local function dispatch(arg)
+  local options = {}
+  local exit_code, problem = failure.catch(function()
+    options = require("gasket_cli.options").parse(arg)
+    redirect_print((options.json or options.command == "sim") and io.stderr or io.stdout)
+    return require("gasket_cli.commands." .. options.command)(options, arg)
+  end)
+  if problem then
+    require("gasket_cli.view.failure")(problem, options)
+    return problem.exit_code
+  end
+  return exit_code
+end
+
+---@param arg table the interpreter's `arg`, with its negative indexes
+---@return integer exit_code
+function cli.main(arg)
+  for _, library in ipairs({ "argparse", "dkjson" }) do
+    if not pcall(require, library) then
+      io.stderr:write(
+        ("gasket: needs the Lua library %s (Debian: lua-%s)\n"):format(library, library)
+      )
+      return failure.EXIT_MISTAKE
+    end
+  end
+  local ok, outcome = pcall(dispatch, arg)
+  if ok then
+    return outcome
+  elseif failure.is_interrupt(outcome) then
+    io.stderr:write("\n")
+    return failure.EXIT_INTERRUPTED
+  end
+  io.stderr:write("gasket: ", table.concat(text.lines(outcome), "\n"), "\n")
+  return failure.EXIT_MISTAKE
+end
+
+return cli

@@ -1,0 +1,143 @@
+-- The command line.
+local argparse = require("argparse")
+local failure = require("gasket_cli.base.failure")
+local schema = require("gasket_cli.scenario.schema")
+local text = require("gasket_cli.base.text")
+
+local options = {}
+
+local MOST_JOBS = 256
+
+---@param flag string
+---@param low integer
+---@param high integer
+---@return fun(word: string): integer|nil, string|nil
+local function whole_number(flag, low, high)
+  return function(word)
+    local number = word:find("^%d+$") and tonumber(word)
+    if number and number >= low and number <= high then
+      return math.floor(number)
+    end
+    return nil,
+      ("%s must be a whole number from %s to %s, not '%s'"):format(
+        flag,
+        low,
+        text.number(high),
+        word
+      )
+  end
+end
+
+local to_seed = whole_number("--seed", 0, schema.LARGEST_SEED)
+
+---@param word string
+---@return { first: integer, last: integer }|nil
+---@return string|nil message
+local function to_range(word)
+  local first, last = word:match("^(%d+)%.%.(%d+)$")
+  first, last = to_seed(first or ""), to_seed(last or "")
+  if first and last and first <= last then
+    return { first = first, last = last }
+  end
+  return nil, ("--seeds must be a rising range such as 1..500, not '%s'"):format(word)
+end
+
+---@param command table
+local function add_outputs(command)
+  command:flag("--json", "Print the result as JSON.")
+  command:option("--report", "Also write a page of charts."):argname("FILE.html")
+end
+
+---@param command table
+local function add_scenario(command)
+  command:argument("scenario", "The scenario file."):argname("SCENARIO.lua")
+  command
+    :option("--rules", "Use these rules, not the ones the scenario names.")
+    :argname("RULES.lua")
+end
+
+---@param command table
+---@param description string
+---@return table option
+local function add_seed(command, description)
+  return command:option("--seed", description):argname("N"):convert(to_seed)
+end
+
+---@param parser table
+local function add_run(parser)
+  local run = parser:command("run", "Play a scenario and print its combat log.")
+  add_scenario(run)
+  add_seed(run, "The seed (default: the scenario's, or 1).")
+  run:flag("--watch", "Play it again whenever one of its files changes.")
+  run:mutex(
+    run:flag("-q --quiet", "Leave out the log."),
+    run:flag("-v --verbose", "Log tags, events, cues and every attribute too.")
+  )
+  add_outputs(run)
+end
+
+---@param parser table
+local function add_sim(parser)
+  local sim = parser:command("sim", "Play a scenario many times and report the balance.")
+  add_scenario(sim)
+  local runs = sim:option("--runs", "How many fights (default: 1000)."):argname("N")
+  runs:convert(whole_number("--runs", 1, schema.LARGEST_SEED))
+  local seed = add_seed(sim, "The first seed (default: the scenario's, or 1).")
+  local seeds = sim:option("--seeds", "Play exactly these seeds, as one part of a batch.")
+  seeds:argname("FIRST..LAST"):convert(to_range)
+  sim:mutex(runs, seeds):mutex(seed, seeds)
+  local jobs = sim:option("-j --jobs", "How many processes (default: one for each core).")
+  jobs:argname("N"):convert(whole_number("--jobs", 1, MOST_JOBS))
+  sim:option("--compare", "Play the same seeds under these rules too."):argname("RULES.lua")
+  sim:option("--worker"):args(2):convert(tonumber):hidden(true)
+  add_outputs(sim)
+
+  local merge = parser:command("merge", "Join the --json results of sim over several seed ranges.")
+  merge:argument("parts", "What sim --json printed."):argname("PART.json"):args("+")
+  add_outputs(merge)
+end
+
+---@param parser table
+local function add_check_and_play(parser)
+  local check = parser:command("check", "List the mistakes and likely slips in rules.")
+  check
+    :argument("files", "A rule file, or a scenario with its rules.")
+    :argname("RULES.lua")
+    :args("+")
+  check:flag("--strict", "Fail on warnings too.")
+  check:flag("--json", "Print the findings as JSON.")
+
+  local play = parser:command("play", "Try rules at a prompt; type help there.")
+  play:argument("rules", "The rule file."):argname("RULES.lua")
+  add_seed(play, "The seed (default: 1).")
+  play:flag("-v --verbose", "Log tags, events, cues and every attribute too.")
+end
+
+---Reads the command line. --help and --version print and exit.
+---@param arg string[]
+---@return table
+function options.parse(arg)
+  local parser =
+    argparse("gasket", "Check, play and balance Gasket rules without starting the game.")
+  parser:command_target("command"):usage_max_width(80):help_max_width(80)
+  parser:epilog(
+    "Exit codes: 0 done, 1 a mistake in a file or a script error, 2 a bad command line."
+  )
+  parser:flag("--version", "Show the version and exit."):action(function()
+    io.stdout:write("gasket ", require("gasket").version, "\n")
+    os.exit(0)
+  end)
+  add_run(parser)
+  add_check_and_play(parser)
+  add_sim(parser)
+  local ok, parsed = parser:pparse(arg)
+  if not ok then
+    local known = { run = true, check = true, play = true, sim = true, merge = true }
+    failure.usage(
+      ("%s\nTry 'gasket %s--help'."):format(parsed, known[arg[1]] and arg[1] .. " " or "")
+    )
+  end
+  return parsed
+end
+
+return options

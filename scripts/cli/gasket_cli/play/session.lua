@@ -1,0 +1,120 @@
+-- The world behind the prompt: its log, its undo history and its reloads.
+local failure = require("gasket_cli.base.failure")
+local files = require("gasket_cli.base.files")
+local gasket = require("gasket")
+local new_log = require("gasket_cli.view.log")
+local new_recorder = require("gasket_cli.fight.recorder")
+local rules = require("gasket_cli.base.rules")
+local terminal = require("gasket_cli.base.terminal")
+local text = require("gasket_cli.base.text")
+
+---@class gasket_cli.Session
+---@field world gasket.World
+---@field recorder gasket_cli.Recorder
+---@field log gasket_cli.Log
+---@field past { line: string, state: string }[] saves, which unlike snapshots outlive a reload
+---@field failed boolean whether anything has gone wrong
+---@field broken? string why the edited rules do not load
+---@field done? boolean
+local Session = {}
+Session.__index = Session
+
+Session.UNDO_DEPTH = 200
+
+---@return string[] names of every entity, oldest first
+function Session:entity_names()
+  local names = {}
+  for index, entity in ipairs(self.world:entities()) do
+    names[index] = self.recorder:actor(entity).name
+  end
+  return names
+end
+
+---@param name string
+---@return gasket.Entity
+function Session:entity(name)
+  local id = tonumber(name:match("#(%d+)$") or "")
+  local entity = self.world:find(name) or (id and self.world:entity(id))
+  if not entity then
+    failure.raise(failure.unknown("entity", name, self:entity_names()))
+  end
+  return entity --[[@as gasket.Entity]]
+end
+
+---@param report table
+local function print_warnings(report)
+  terminal.mistakes("stderr", rules.warnings({ warnings = report.warnings or {} }), true)
+end
+
+---Takes in edits to the rule files. A mistake is shown once, and the old rules go on.
+---@param force? boolean
+---@return boolean changed
+function Session:reload(force)
+  local report, message, mistakes = self.world:reload({ force = force })
+  if report == nil and (message ~= self.broken or force ~= nil) then
+    terminal.mistakes("stderr", mistakes or { failure.parse(message) })
+    terminal.print("The edit was not loaded; the old rules are still running.")
+  end
+  self.broken = report == nil and message or nil
+  if report then
+    local parts = {}
+    for _, what in ipairs({ "added", "changed", "removed" }) do
+      parts[#parts + 1] = report[what][1] and what .. " " .. table.concat(report[what], ", ")
+    end
+    terminal.print(
+      terminal.paint("green", "Reloaded")
+        .. text.clean(parts[1] and ": " .. table.concat(parts, "; ") or "")
+        .. "."
+    )
+    print_warnings(report)
+  end
+  return report ~= false
+end
+
+---@param state string
+---@param file? string where it came from
+function Session:restore(state, file)
+  local report, message = self.world:restore(state, { missing = not file and "drop" or nil })
+  if not report then
+    failure.raise(tostring(message), file)
+  end
+  print_warnings(report)
+end
+
+---Runs a command so that it can be undone, if it changes anything.
+---@param line string
+---@param change function
+function Session:undoably(line, change)
+  local state = assert(self.world:save())
+  local ok, problem = pcall(change)
+  if self.world:save() ~= state then
+    self.past[#self.past + 1] = { line = line, state = state }
+    if #self.past > self.UNDO_DEPTH then
+      table.remove(self.past, 1)
+    end
+  end
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+---@param options { rules: string, seed?: integer, verbose?: boolean }
+---@return gasket_cli.Session
+return function(options)
+  if rules.is_scenario(files.must_read(options.rules)) then
+    failure.raise("this is a scenario; play takes a rule file", options.rules)
+  end
+  local world = gasket.world({ seed = options.seed or 1, read = files.read })
+  terminal.mistakes("stderr", rules.load(world, options.rules), true)
+  local session = setmetatable({ world = world, past = {}, failed = false }, Session)
+  local log = new_log(world, { verbose = options.verbose })
+  session.recorder = new_recorder(world, {}, function(event)
+    session.failed = session.failed or event.kind == "error"
+    -- The cast command gives a refusal's reasons in full.
+    if event.kind ~= "cast_refused" then
+      log:write(event)
+    end
+  end, true)
+  session.log = log
+  return session
+end

@@ -1,0 +1,154 @@
+-- Plays a range of seeds, here or in worker processes. Seeds go in fixed chunks that are
+-- added up in order, so the number of jobs cannot change the result.
+local failure = require("gasket_cli.base.failure")
+local json = require("gasket_cli.base.json")
+local new_fight = require("gasket_cli.fight.fight")
+local platform = require("gasket_cli.base.platform")
+local tally = require("gasket_cli.sim.tally")
+local text = require("gasket_cli.base.text")
+
+local runner = {}
+
+local CHUNK = 8
+
+---@class gasket_cli.Work
+---@field options table the command line's
+---@field sources gasket_cli.Sources
+---@field seeds { first: integer, last: integer }
+
+---One unplayed fight for each version of the rules.
+---@param options table
+---@param sources gasket_cli.Sources
+---@param seed integer|nil
+---@return gasket_cli.Fight[]
+function runner.fights(options, sources, seed)
+  return {
+    new_fight(options.scenario, sources, { seed = seed, rules = options.rules }),
+    options.compare
+      and new_fight(options.scenario, sources, { seed = seed, rules = options.compare }),
+  }
+end
+
+---@param work gasket_cli.Work
+---@return integer
+local function chunk_count(work)
+  return math.ceil((work.seeds.last - work.seeds.first + 1) / CHUNK)
+end
+
+---@param work gasket_cli.Work
+---@param seed integer
+---@return table
+local function play_seed(work, seed)
+  local fights, totals = runner.fights(work.options, work.sources, seed), { versions = {} }
+  for index, fight in ipairs(fights) do
+    fight:play()
+    totals.versions[index] = tally.of_fight(fight)
+  end
+  totals.change = fights[2] and tally.of_change(fights[1].outcome, fights[2].outcome)
+  return totals
+end
+
+---@param work gasket_cli.Work
+---@param chunk integer from 1
+---@return { totals?: table, mistakes?: gasket_cli.Mistake[] }
+local function play_chunk(work, chunk)
+  local totals, first = {}, work.seeds.first + (chunk - 1) * CHUNK
+  for seed = first, math.min(first + CHUNK - 1, work.seeds.last) do
+    local more, problem = failure.catch(function()
+      return play_seed(work, seed)
+    end)
+    if problem then
+      table.insert(
+        problem.mistakes,
+        { message = "this happened with --seed " .. text.number(seed) }
+      )
+      return { mistakes = problem.mistakes }
+    end
+    tally.add(totals, more)
+  end
+  -- The collector cannot see how much memory finished worlds hold.
+  collectgarbage()
+  return { totals = totals }
+end
+
+---A worker's part: prints a line for every `jobs`th chunk.
+---@param work gasket_cli.Work
+---@param job integer from 1
+---@param jobs integer
+function runner.serve(work, job, jobs)
+  local fingerprint = work.sources:fingerprint()
+  for chunk = job, chunk_count(work), jobs do
+    local answer = play_chunk(work, chunk) --[[@as table]]
+    answer.fingerprint = fingerprint
+    if not (io.stdout:write(json.encode(answer), "\n") and io.stdout:flush()) then
+      return
+    end
+  end
+end
+
+---@param work gasket_cli.Work
+---@param arg table
+---@param job integer
+---@param jobs integer
+---@return file*
+local function start_worker(work, arg, job, jobs)
+  local seeds = ("--seeds=%s..%s"):format(
+    text.number(work.seeds.first),
+    text.number(work.seeds.last)
+  )
+  local arguments = { "sim", seeds, "--worker", tostring(job), tostring(jobs) }
+  for _, name in ipairs({ "rules", "compare" }) do
+    arguments[#arguments + 1] = work.options[name] and "--" .. name .. "=" .. work.options[name]
+  end
+  arguments[#arguments + 1] = "--"
+  arguments[#arguments + 1] = work.options.scenario
+  local pipe, message = platform.start_self(arg, arguments)
+  if not pipe then
+    failure.raise("cannot start a worker (try --jobs 1): " .. tostring(message))
+  end
+  return pipe --[[@as file*]]
+end
+
+---@param pipe file*
+---@param fingerprint string
+---@return table
+local function receive(pipe, fingerprint)
+  local answer = json.decode(pipe:read("*l") or "")
+  if not answer then
+    return { mistakes = { { message = "a worker stopped before it had finished" } } }
+  elseif answer.fingerprint ~= fingerprint then
+    return { mistakes = { { message = "a file changed while the workers were starting" } } }
+  end
+  return answer
+end
+
+---Plays every seed into a batch's totals.
+---@param work gasket_cli.Work
+---@param batch gasket_cli.Batch
+---@param arg table the interpreter's, to start workers with
+---@param on_progress fun(runs: number)
+function runner.play(work, batch, arg, on_progress)
+  local chunks, workers = chunk_count(work), {}
+  local jobs = math.min(work.options.jobs or platform.core_count(), chunks)
+  for job = 1, jobs > 1 and jobs or 0 do
+    workers[job] = start_worker(work, arg, job, jobs)
+  end
+  local mistakes
+  for chunk = 1, chunks do
+    local worker = workers[(chunk - 1) % jobs + 1]
+    local answer = worker and receive(worker, batch.fingerprint) or play_chunk(work, chunk)
+    mistakes = answer.mistakes
+    if mistakes then
+      break
+    end
+    on_progress(tally.add(batch.totals, answer.totals).versions[1].runs)
+  end
+  for _, worker in ipairs(workers) do
+    worker:close()
+  end
+  if mistakes then
+    failure.raise_all(mistakes)
+  end
+end
+
+return runner

@@ -1,0 +1,84 @@
+---@meta
+-- The globals of a scenario file, as `gasket run` and `gasket sim` provide them.
+
+---@alias gasket.ScenarioQuery string|table
+---@alias gasket.ScenarioTarget
+---| "enemy" # the first enemy still standing
+---| "random_enemy"
+---| "weakest_enemy" # by share of maximum health
+---| "self"
+---| "ally" # the first other member of the team still standing
+---| "random_ally"
+---| "weakest_ally" # which may be the fighter itself
+---| string # a fighter's name
+---| fun(me: gasket.Entity): gasket.Entity|nil
+
+---@class gasket.ScenarioFields
+---@field rules string The rule file, relative to the scenario.
+---@field seed? integer 1 by default.
+---@field time_limit? number Seconds; 300 by default.
+---@field health? string The attribute whose loss is damage; "health" by default.
+---@field damage? string A meta attribute whose gains count as damage too.
+---@field defeated? gasket.ScenarioQuery|fun(e: gasket.Entity): boolean Default: no health.
+---@field ends_when? fun(): string|boolean|nil Returns the winning team, or true to end with none.
+---@field show? string[] Attributes for the closing table; the pools by default.
+---@field hide? string[] Effects, abilities and attributes to leave out of the log and reports.
+---@field host? table What rule files see as `host`.
+
+---@class gasket.PlanStep
+---@field [1] string The ability.
+---@field target? gasket.ScenarioTarget "enemy" by default.
+---@field when? gasket.ScenarioQuery|fun(me: gasket.Entity, target: gasket.Entity): boolean
+---@field when_target? gasket.ScenarioQuery
+---@field chance? number From 0 to 1, rolled each time the step could be used.
+---@field params? table
+---@field level? number
+
+---@class gasket.FighterFields
+---@field archetype? string
+---@field team? string The fighter's own name by default.
+---@field count? integer Makes this many, numbered from 1.
+---@field joins? number Seconds into the fight.
+---@field level? number
+---@field attributes? table
+---@field tags? string[]
+---@field abilities? table
+---@field effects? table
+---@field think? number Seconds between looks at the plan; 0.25 by default.
+---@field plan? (string|gasket.PlanStep)[] The first step that can be used is used.
+
+---@class gasket.TimedAction
+---@field [1]? string The fighter who acts.
+---@field cast? string An ability.
+---@field apply? string An effect.
+---@field send? string An event's tag.
+---@field say? string A line for the log.
+---@field run? fun(me: gasket.Entity|nil)
+---@field target? gasket.ScenarioTarget
+---@field params? table
+---@field level? number
+---@field every? number Seconds between repeats.
+
+---Names the scenario and its rules, and says when it ends.
+---@param title string
+---@return fun(fields: gasket.ScenarioFields)
+function scenario(title) end
+
+---Says who takes part, and what they do.
+---@param name string
+---@return fun(fields: gasket.FighterFields)
+function fighter(name) end
+
+---Makes something happen at a set time.
+---@param seconds number
+---@return fun(fields: gasket.TimedAction)
+function at(seconds) end
+
+---The fight in progress, for use inside a scenario's functions.
+---@class gasket.Fight
+---@field world gasket.World
+---@field enemies fun(self: gasket.Fight, e: gasket.Entity): gasket.Entity[] Those still standing.
+---@field allies fun(self: gasket.Fight, e: gasket.Entity): gasket.Entity[] Others still standing.
+---@field team fun(self: gasket.Fight, e: gasket.Entity): string|nil
+---@field say fun(self: gasket.Fight, text: string) Adds a line to the log.
+fight = {}
