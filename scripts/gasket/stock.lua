@@ -1,8 +1,6 @@
 -- Ready-made rules. They use nothing that a rule file could not: `require "gasket.stock"` in one.
 local stock = {}
 
----@alias gasket.Calculator fun(base: any, modifiers: gasket.Contribution[], e: gasket.Entity): any
-
 ---@type table<string, fun(value: any, amount: any): any>
 local operations = {
   add = function(value, amount)
@@ -81,8 +79,8 @@ local function zone_of(prefixes, key)
   return 0
 end
 
----A calculator with a multiplier zone for each key prefix. Bonuses within a zone add up, so two of
----x1.1 make x1.2, and the zones multiply one another. Other keys follow the usual formula.
+---A calculator with a multiplier zone for each key prefix. Percents add up within a zone, and the
+---zones multiply one another. Keys with none of the prefixes share one more zone.
 ---@param prefixes string[] The first that a ledger key or an effect's name starts with is its zone.
 ---@return gasket.Calculator
 function stock.zones(prefixes)
@@ -99,11 +97,10 @@ function stock.zones(prefixes)
       local op, amount, zone = modifier.op, modifier.value, zone_of(prefixes, modifier.key)
       if op == "add" then
         value = value + amount
-      elseif op == "multiply" and zone == 0 then
+      elseif op == "multiply" then
         factor = factor * amount
-      elseif op == "multiply" or op == "percent" then
-        local percent = op == "percent" and amount or amount * 100.0 - 100
-        percents[zone] = (percents[zone] or 0) + percent
+      elseif op == "percent" then
+        percents[zone] = (percents[zone] or 0) + amount
       end
     end
     for zone = 0, #prefixes do
@@ -156,7 +153,7 @@ function stock.log_changes(write)
   end
   write = write or print
   return function(e, name, new, old, cause)
-    local who, why = e.name or "#" .. show(e.id), cause and " (" .. cause.effect .. ")" or ""
+    local who, why = e.name or ("#" .. show(e.id)), cause and " (" .. cause.effect .. ")" or ""
     write(("%s %s: %s -> %s%s"):format(who, name, show(old), show(new), why))
   end
 end

@@ -100,6 +100,7 @@ function Load:read(path, file, line)
   if self.reads[path] > MOST_READS then
     error(("%s is loaded more than %d times"):format(words.quote(path), MOST_READS), 0)
   end
+  ---@type string|false|nil, string?
   local bytes, problem = self.sources[path] or self.session.bytes[path], nil
   if not bytes then
     bytes, problem = self.state.read(path)

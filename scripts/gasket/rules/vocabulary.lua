@@ -67,6 +67,7 @@ end
 ---@param session gasket.Session
 ---@return table<string, function>
 return function(session)
+  ---@type table<string, function>
   local vocabulary = { require = requirer(session) }
   for _, schema in ipairs(kinds.list) do
     vocabulary[schema.kind] = definer(session, schema.kind)

@@ -1,4 +1,4 @@
--- The part of Lua's standard library that rule files get. Its tables are copies, so a rule file that
+-- The part of the standard library that rule files get. Its tables are copies, so a rule file that
 -- writes to them leaves the host's alone.
 local order = require "gasket.sandbox.order"
 local protect = require "gasket.sandbox.protect"

@@ -68,11 +68,34 @@ local function expect_table(name, value)
   end
 end
 
+---@param map any
+---@return function?
+local function own_pairs(map)
+  local metatable = metatable_of(map)
+  return type(metatable) == "table" and rawget(metatable, "__pairs") or nil
+end
+
+---Params are userdata, which scripts cannot be expected to know.
+---@param map any
+---@return any
+local function as_table(map)
+  local custom = type(map) == "userdata" and own_pairs(map)
+  if not custom then
+    return map
+  end
+  local copy = {}
+  for key, value in custom(map) do
+    copy[key] = value
+  end
+  return copy
+end
+
 ---Makes a stateless `next` that remembers the order of the tables that it is part way through.
 ---@return fun(map: table, key: any): any, any
 function order.new_next()
   local walks = setmetatable({}, { __mode = "k" })
   return function(map, key)
+    map = as_table(map)
     expect_table("next", map)
     if key == nil then
       walks[map] = nil
@@ -105,8 +128,7 @@ end
 ---@param map any
 ---@return function, any, any
 function order.pairs(map)
-  local metatable = metatable_of(map)
-  local custom = type(metatable) == "table" and rawget(metatable, "__pairs")
+  local custom = own_pairs(map)
   if custom then
     return custom(map)
   end

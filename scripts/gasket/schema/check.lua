@@ -65,7 +65,7 @@ local function add_nouns(shape, list)
     end
     return list
   end
-  local noun = nouns[shape.form] or "a " .. shape.form
+  local noun = nouns[shape.form] or ("a " .. shape.form)
   if shape.choices then
     noun = words.alternatives(shape.choices, quote)
   elseif shape.low then
@@ -194,7 +194,7 @@ local function stray_key(checker, shape, value, key, copy)
   local hint = shape.fields and words.suggest(meant) or ", which is a list"
   fault(checker, ("unknown field %s%s%s"):format(quote(key), within, hint), key)
   local field, item = shape.by_name[meant], value[key]
-  if field and value[meant] == nil and pick(field.shape, item, type(item)) then
+  if meant and value[meant] == nil and pick(field.shape, item, type(item)) then
     copy[meant] = check_entry(checker, field.shape, item, key)
   end
 end

@@ -140,6 +140,10 @@ return function(sheet, define, options, defined)
         reader_of[column](fields, row)
       end
     end
+    if name and row.filled == 1 and sheet.columns[2] then
+      local warning = '%s has nothing but a name; if it is a note, put "# " before it'
+      sheet.warnings:add(sheet.path, row.line, warning:format(words.quote(name)))
+    end
     if name then
       define("archetype", name, row.line, fields)
     else

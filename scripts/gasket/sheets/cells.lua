@@ -68,7 +68,7 @@ end
 ---@param text string
 ---@param separator string
 ---@param most? integer Stops after this many rows.
----@return gasket.Row[] rows Those that are not empty, and not a `#` comment.
+---@return gasket.Row[] rows Those that are not empty, a `#` comment or a Markdown fence.
 ---@return gasket.SplitFault? fault
 function cells.split(text, separator, most)
   local rows, at, line, number = {}, 1, 1, 0

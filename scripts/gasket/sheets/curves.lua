@@ -76,7 +76,7 @@ end
 return function(sheet, define)
   local lead, others = sheet:find "level" or sheet:name_column(), {}
   for _, column in ipairs(sheet.columns) do
-    others[#others + 1] = column ~= lead and column or nil
+    others[#others + 1] = column ~= lead and not NOTES[sheet.keys[column]] and column or nil
   end
   local across, down = cells_at({ sheet.header }, others), cells_at(sheet.rows, { lead })
   local levels_across = mostly_numbers(across)

@@ -3,6 +3,7 @@ local Sheet = require "gasket.sheets.sheet"
 local encoding = require "gasket.text.encoding"
 local entries = require "gasket.rules.entry"
 local option_shapes = require "gasket.schema.options"
+local parse_sheet = require("gasket.sheets.layout")
 local read_archetypes = require "gasket.sheets.archetypes"
 local read_curves = require "gasket.sheets.curves"
 local read_rows = require "gasket.sheets.rows"
@@ -41,7 +42,7 @@ loaders.by_name = {
   load_archetypes = {
     options = option_shapes.archetypes,
     run = function(load, text, path, options)
-      local sheet, define = Sheet.parse(text, path, options, load.mistakes), definer(load, path)
+      local sheet, define = parse_sheet(text, path, options, load), definer(load, path)
       -- The attributes may be defined further on, unless a broken file was to define them.
       table.insert(load.afterwards, function(units)
         if sheet and not load.stopped then
@@ -53,7 +54,7 @@ loaders.by_name = {
   load_curves = {
     options = option_shapes.sheet,
     run = function(load, text, path, options)
-      local sheet = Sheet.parse(text, path, options, load.mistakes, true)
+      local sheet = parse_sheet(text, path, options, load, true)
       if sheet then
         read_curves(sheet, definer(load, path))
       end
@@ -62,7 +63,7 @@ loaders.by_name = {
   load_rows = {
     options = option_shapes.rows,
     run = function(load, text, path, options)
-      local sheet = Sheet.parse(text, path, options, load.mistakes)
+      local sheet = parse_sheet(text, path, options, load)
       local rows = sheet and read_rows(sheet, options)
       return sheet and not sheet.failed and rows or load:give_up()
     end,
@@ -73,7 +74,7 @@ loaders.by_name = {
       if tags.is_ini(text, path) then
         return tags.from_ini(text, path, definer(load, path), load.mistakes)
       end
-      local sheet = Sheet.parse(text, path, options, load.mistakes)
+      local sheet = parse_sheet(text, path, options, load)
       if sheet then
         tags.from_sheet(sheet, definer(load, path))
       end

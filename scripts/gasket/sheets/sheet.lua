@@ -14,9 +14,10 @@ local quote = words.quote
 ---@field columns integer[] Those that have a heading or a value.
 ---@field keys table<integer, string> Each column's heading in lower case, with "_" for spaces.
 ---@field failed? boolean
----@field private mistakes gasket.Mistakes
----@field private separator string
----@field private options gasket.SheetOptions
+---@field mistakes gasket.Mistakes
+---@field warnings gasket.Mistakes
+---@field separator string
+---@field options gasket.SheetOptions
 ---@field private mark? string|false The decimal mark that the cells prove; false if they do not.
 ---@field private usual_mark? string The one that goes with the separator, if no cell proves any.
 local Sheet = {}
@@ -26,6 +27,17 @@ Sheet.__index = Sheet
 local TRUE = words.set { "true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar" }
 local FALSE = words.set { "false", "falsch", "faux", "falso", "onwaar" }
 
+---@param path string
+---@param options gasket.SheetOptions
+---@param load gasket.Load
+---@return gasket.Sheet
+function Sheet.new(path, options, load)
+  local self =
+    setmetatable({ path = path, options = options, rows = {}, columns = {}, keys = {} }, Sheet)
+  self.mistakes, self.warnings = load.mistakes, load.warnings
+  return self
+end
+
 ---@param heading string
 ---@return string
 function Sheet.key_of(heading)
@@ -34,8 +46,8 @@ end
 
 ---@param column integer
 ---@return string
-local function column_letters(column)
-  local before = column > 26 and column_letters(math.floor((column - 1) / 26)) or ""
+function Sheet.letters(column)
+  local before = column > 26 and Sheet.letters(math.floor((column - 1) / 26)) or ""
   return before .. string.char(65 + (column - 1) % 26)
 end
 
@@ -45,120 +57,9 @@ end
 function Sheet:fault(row, column, cause)
   local heading = self.header and row ~= self.header and self.header[column] or ""
   heading = heading ~= "" and " (" .. quote(heading) .. ")" or ""
-  local message = ("row %d, column %s%s: %s"):format(
-    row.row,
-    column_letters(column),
-    heading,
-    cause
-  )
+  local message = ("row %d, column %s%s: %s"):format(row.row, Sheet.letters(column), heading, cause)
   self.mistakes:add_fatal(self.path, row.line, message)
   self.failed = true
-end
-
----@private
----@param rows gasket.Row[]
----@param may_be_levels boolean
----@return integer?
-function Sheet:header_index(rows, may_be_levels)
-  local wanted = self.options.header
-  for index, row in ipairs(wanted and rows or {}) do
-    if row.row == wanted then
-      return index
-    end
-  end
-  if wanted or not rows[1] then
-    local cause = wanted and ("the header's row, %d, is empty"):format(wanted)
-      or "the sheet is empty"
-    return self.mistakes:add_fatal(self.path, nil, cause)
-  end
-  local index = find_header(rows, may_be_levels)
-  local header, below = rows[index], rows[index + 1]
-  for column = 1, may_be_levels and 1 or #header do
-    if numbers.is_number(header[column]) then
-      local cause = "a number where a heading should be; add a header row, or if this is it, pass "
-      return self:fault(header, column, ("%s{ header = %d }"):format(cause, header.row))
-    end
-  end
-  if header.filled == 1 and below and below.filled == 1 and below.row > header.row + 1 then
-    local cause = "this may be a title or the header; pass { header = %d } or { header = %d }"
-    return self:fault(header, 1, cause:format(header.row, below.row))
-  end
-  return index
-end
-
----Finds the columns in use, and the cells that belong to none.
----@private
-function Sheet:survey()
-  local header, first_value, width = self.header, {}, #self.header
-  for _, row in ipairs(self.rows) do
-    width = math.max(width, #row)
-    for column, cell in ipairs(row) do
-      first_value[column] = first_value[column] or (cell ~= "" and row or nil)
-      if
-        cell:byte() == 35
-        and (cell:find "^#[A-Z/]+0?[!?]$" or cell:find "^#N/?[AV]$" or cell:find "^###+$")
-      then
-        self:fault(row, column, quote(cell) .. " is a spreadsheet's error, not a value")
-      end
-    end
-  end
-  local column_of = {}
-  for column = 1, width do
-    local key = Sheet.key_of(header[column] or "")
-    if key == "" and first_value[column] and self.columns[1] then
-      local cause =
-        "the column has no heading in row %d. Quote cells that contain %s, or pass { header = row }"
-      self:fault(first_value[column], column, cause:format(header.row, quote(self.separator)))
-    elseif column_of[key] then
-      self:fault(
-        header,
-        column,
-        ("%s also heads column %s"):format(quote(header[column]), column_letters(column_of[key]))
-      )
-    elseif key ~= "" or first_value[column] then
-      self.columns[#self.columns + 1], self.keys[column] = column, key
-      column_of[key] = key ~= "" and column or nil
-    end
-  end
-end
-
----@param text string
----@param path string
----@param options gasket.SheetOptions
----@param mistakes gasket.Mistakes
----@param may_be_levels? boolean Whether the header may consist of numbers.
----@return gasket.Sheet?
-function Sheet.parse(text, path, options, mistakes, may_be_levels)
-  local self = setmetatable({ path = path, options = options, mistakes = mistakes }, Sheet)
-  self.rows, self.columns, self.keys = {}, {}, {}
-  local declared, rest = text:match '^"?[Ss][Ee][Pp]=([,;\t|])"?[,;\t]*(\n.*)$'
-  text = rest or text
-  self.separator = options.separator or declared or cells.detect_separator(text)
-  local rows, fault = cells.split(text, self.separator)
-  if fault then
-    return self:fault(fault.at, fault.column, fault.cause)
-  end
-  local index = self:header_index(rows, may_be_levels == true)
-  if not index then
-    return nil
-  end
-  local header, last = rows[index], rows[#rows]
-  self.header = header
-  for below = index + 1, #rows do
-    local row = rows[below]
-    if row[1] ~= header[1] or table.concat(row, "\n") ~= table.concat(header, "\n") then
-      self.rows[#self.rows + 1] = row
-    end
-  end
-  self:survey()
-  if
-    text:byte(-1) ~= 10
-    and #last < (self.columns[#self.columns] or 0)
-    and #rows[#rows - 1] > #last
-  then
-    self:fault(last, #last, "the file ends in the middle of this row (is it half-written?)")
-  end
-  return not self.failed and self or nil
 end
 
 ---@param key string
@@ -279,7 +180,7 @@ function Sheet:reader(column, as_text)
 end
 
 ---The columns that an option lists.
----@param headings? string[]
+---@param headings? any A checked option, and so a list.
 ---@return table<integer, boolean>
 function Sheet:columns_named(headings)
   local columns = {}
@@ -298,7 +199,7 @@ function Sheet:columns_named(headings)
   return columns
 end
 
----The column of the rows' names: the one headed "name", or else the first.
+---The column of the rows' names: the one headed "name" or "---", or else the first.
 ---@return integer
 function Sheet:name_column()
   return self:find "name" or self.columns[1]

@@ -3,7 +3,7 @@ local encoding = {}
 
 local char, floor = string.char, math.floor
 
--- Windows-1252's characters 128 to 159; the rest are Unicode's own. Unused places keep their number.
+-- Windows-1252's characters 128 to 159; the rest are Unicode's own.
 -- stylua: ignore
 local WINDOWS_1252 = {
     0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,

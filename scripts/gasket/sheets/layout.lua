@@ -1,0 +1,125 @@
+-- Makes a sheet of a file's text: finds its header, its rows and its columns.
+local Sheet = require("gasket.sheets.sheet")
+local cells = require("gasket.sheets.cells")
+local find_header = require("gasket.sheets.header")
+local numbers = require("gasket.sheets.numbers")
+local words = require("gasket.text.words")
+
+local quote = words.quote
+
+local TOTALS = words.set({ "total", "totals", "grand_total", "sum", "summe", "gesamt", "average" })
+
+---@param sheet gasket.Sheet
+---@param rows gasket.Row[]
+---@param may_be_levels boolean
+---@return integer?
+local function header_index(sheet, rows, may_be_levels)
+  local wanted = sheet.options.header
+  for index, row in ipairs(wanted and rows or {}) do
+    if row.row == wanted then
+      return index
+    end
+  end
+  if wanted or not rows[1] then
+    local cause = wanted and ("the header's row, %d, is empty"):format(wanted)
+    return sheet.mistakes:add_fatal(sheet.path, nil, cause or "the sheet is empty")
+  end
+  local index = find_header(rows, may_be_levels)
+  local header, below = rows[index], rows[index + 1]
+  for column = 1, may_be_levels and 1 or #header do
+    if numbers.is_number(header[column]) then
+      local cause = "a number where a heading should be; add a header row, or if this is it, pass "
+      return sheet:fault(header, column, ("%s{ header = %d }"):format(cause, header.row))
+    end
+  end
+  if header.filled == 1 and below and below.filled == 1 and below.row > header.row + 1 then
+    local cause = "this may be a title or the header; pass { header = %d } or { header = %d }"
+    return sheet:fault(header, 1, cause:format(header.row, below.row))
+  end
+  return index
+end
+
+---@param cell string
+---@return boolean
+local function is_formula_error(cell)
+  return cell:byte() == 35
+    and (cell:find("^#[A-Z/]+0?[!?]$") or cell:find("^#N/?[AV]$") or cell:find("^###+$")) ~= nil
+end
+
+---Finds the columns in use, and the cells that belong to none.
+---@param sheet gasket.Sheet
+local function survey_columns(sheet)
+  local header, first_value, width = sheet.header, {}, #sheet.header
+  for _, row in ipairs(sheet.rows) do
+    width = math.max(width, #row)
+    for column, cell in ipairs(row) do
+      first_value[column] = first_value[column] or (cell ~= "" and row or nil)
+      if is_formula_error(cell) then
+        sheet:fault(row, column, quote(cell) .. " is a spreadsheet's error, not a value")
+      end
+    end
+  end
+  local column_of = {}
+  for column = 1, width do
+    local key = Sheet.key_of(header[column] or "")
+    if key == "" and first_value[column] and sheet.columns[1] then
+      local cause = "the column has no heading in row %d; quote cells that contain %s, or name the "
+        .. "right row with { header = ... }"
+      sheet:fault(first_value[column], column, cause:format(header.row, quote(sheet.separator)))
+    elseif column_of[key] then
+      local other = Sheet.letters(column_of[key])
+      sheet:fault(header, column, quote(header[column]) .. " also heads column " .. other)
+    elseif key ~= "" or first_value[column] then
+      sheet.columns[#sheet.columns + 1], sheet.keys[column] = column, key
+      column_of[key] = key ~= "" and column or nil
+    end
+  end
+end
+
+---@param sheet gasket.Sheet
+---@param ends_line boolean Whether the file ends with a line end.
+local function check_last_row(sheet, ends_line)
+  local rows, lead = sheet.rows, sheet.columns[1]
+  local last, above = rows[#rows], rows[#rows - 1] or sheet.header
+  if not last then
+    sheet.warnings:add(sheet.path, sheet.header.line, "the sheet has no rows below its header")
+  elseif not ends_line and #last < sheet.columns[#sheet.columns] and #last < #above then
+    sheet:fault(last, #last, "the file ends in the middle of this row (is it half-written?)")
+  elseif rows[2] and TOTALS[Sheet.key_of(last[lead] or ""):gsub(":$", "")] then
+    local cause = 'this looks like a row of totals; put "# " before it to skip it, or move it up'
+    sheet:fault(last, lead, cause)
+  end
+end
+
+---@param text string
+---@param path string
+---@param options gasket.SheetOptions
+---@param load gasket.Load
+---@param may_be_levels? boolean Whether the header may consist of numbers.
+---@return gasket.Sheet?
+return function(text, path, options, load, may_be_levels)
+  local sheet = Sheet.new(path, options, load)
+  local declared, rest = text:match('^"?[Ss][Ee][Pp]=([,;\t|])"?[,;\t]*(\n.*)$')
+  text = rest or text
+  sheet.separator = options.separator or declared or cells.detect_separator(text)
+  local rows, fault = cells.split(text, sheet.separator)
+  if fault then
+    return sheet:fault(fault.at, fault.column, fault.cause)
+  end
+  local index = header_index(sheet, rows, may_be_levels == true)
+  if not index then
+    return nil
+  end
+  local header = rows[index]
+  sheet.header = header
+  for below = index + 1, #rows do
+    local row = rows[below]
+    local repeats = row[1] == header[1] and table.concat(row, "\n") == table.concat(header, "\n")
+    if not repeats and not row[1]:find("^# ") then
+      sheet.rows[#sheet.rows + 1] = row
+    end
+  end
+  survey_columns(sheet)
+  check_last_row(sheet, text:byte(-1) == 10)
+  return not sheet.failed and sheet or nil
+end

@@ -1,0 +1,93 @@
+---@meta
+
+-- luacheck: no max comment line length
+
+---One run of an ability. Its fields can still be read after it has ended.
+---@class gasket.Cast
+---@field id integer Survives saving.
+---@field name string The ability's name.
+---@field owner gasket.Entity Whose ability it is.
+---@field source gasket.Entity The sender of the event that triggered it.
+---@field target gasket.Entity What it was aimed at; nil if nothing.
+---@field level number What its curves are read at.
+---@field params gasket.Params Can be written, and is saved.
+local cast = {}
+
+---Pauses the script. `math.huge` waits until the cast is ended.
+---@param seconds number
+function cast:wait(seconds) end
+
+---Pauses until the owner gets an event. Nil on timeout.
+---@param tag string
+---@param timeout? number
+---@return gasket.Payload? payload
+function cast:wait_event(tag, timeout) end
+
+---Pauses until the owner's tags match. Nil on timeout.
+---@param query gasket.Query
+---@param timeout? number
+---@return true? ok
+function cast:wait_until(query, timeout) end
+
+---Applies an effect from the owner, at the cast's level.
+---@param effect string|gasket.Prepared
+---@param target? gasket.Entity
+---@param options? gasket.ApplyOptions
+---@return gasket.Effect|true|nil fx
+---@return gasket.EffectRefusal? reason
+function cast:apply(effect, target, options) end
+
+---Applies an effect that ends with the cast. Holding it again does not double it.
+---@param effect string
+---@param target? gasket.Entity
+---@return gasket.Effect? fx
+---@return gasket.EffectRefusal? reason
+function cast:hold(effect, target) end
+
+---With `commit = "manual"`: checks again, pays, and starts the cooldown.
+---@return true? ok
+---@return gasket.AbilityRefusal? reason
+function cast:commit() end
+
+---Reports a cue to the host.
+---@param tag string
+---@param params? gasket.Params
+function cast:cue(tag, params) end
+
+---Runs a side effect that a replay must not repeat. Returns what `fn` does.
+---@param fn function
+---@return any ...
+function cast:once(fn) end
+
+---Runs the script again from the top with an empty journal, at no cost.
+function cast:restart() end
+
+---Ends it as finished.
+function cast:finish() end
+
+---Ends it as cancelled.
+function cast:cancel() end
+
+---Whether it is still running.
+---@return boolean valid
+function cast:valid() end
+
+---Why an ability did not start.
+---@alias gasket.AbilityRefusal "not_granted"|"active"|"blocked"|"requires"|"target"|"cooldown"|"cost"|"script"|"error"
+
+---Why a cast ended.
+---@alias gasket.CastEnd "finished"|"cancelled"|"error"|"reload"|"lost"
+
+---The particulars of one activation.
+---@class gasket.ActivateOptions
+---@field target? gasket.Entity What it is aimed at.
+---@field params? gasket.Params The cast's params.
+---@field level? number The grant's or the owner's by default.
+
+---An ability as it would be now, for a tooltip.
+---@class gasket.AbilityInfo
+---@field name string Its name.
+---@field granted boolean Whether the entity has it.
+---@field level number The level of a cast.
+---@field cost table<string, number> By attribute, after any `adjust`.
+---@field cooldown number Seconds, after any `adjust`.

@@ -1,0 +1,113 @@
+---@meta
+
+---An effect on an entity. One that has ended can be read until the handlers have run.
+---@class gasket.Effect
+---@field id integer Survives saving.
+---@field name string Its definition's name.
+---@field source gasket.Entity Who applied it; nil once that entity is destroyed.
+---@field target gasket.Entity Who holds it.
+---@field ability? string The ability whose cast applied it.
+---@field key? string The key that it was applied with.
+---@field level number What its curves are read at.
+---@field stacks integer Its count.
+---@field remaining number Seconds left.
+---@field duration number Its whole length in seconds.
+---@field active boolean False while `active_when` does not hold.
+---@field params gasket.Params Can be written, and is saved.
+local fx = {}
+
+---Whether it is still on its target.
+---@return boolean valid
+function fx:valid() end
+
+---Whether its own tags satisfy a query.
+---@param query gasket.Query
+---@return boolean matches
+function fx:has(query) end
+
+---Removes it, or some of its stacks.
+---@param stacks? integer
+function fx:remove(stacks) end
+
+---Sets the time left.
+---@param seconds number
+function fx:set_remaining(seconds) end
+
+---In an execution: adds to a base of the target, or of another entity, once the execution returns.
+---@param attribute string
+---@param amount number
+---@param entity? gasket.Entity
+function fx:change(attribute, amount, entity) end
+
+---In `on_apply` and `on_tick`: how much the target's attribute really changed.
+---@param attribute string
+---@return number amount
+function fx:landed(attribute) end
+
+---Named numbers, booleans, strings and entities.
+---@alias gasket.Params table<string, any>
+
+---Why an effect did not land.
+---@alias gasket.EffectRefusal "requires"|"immune"|"chance"|"stack_limit"|"error"|"target"
+
+---Why an effect ended.
+---@alias gasket.EffectEnd "expired"|"removed"|"dispelled"|"destroyed"|"reload"
+
+---The particulars of one application.
+---@class gasket.ApplyOptions
+---@field source? gasket.Entity The target by default.
+---@field level? number The source's by default.
+---@field params? gasket.Params For `param` magnitudes and scripts.
+---@field stacks? integer 1 by default.
+---@field duration? number In place of the definition's.
+---@field tags? string|string[] Added to the effect's own.
+---@field key? string Replaces the target's effect with this key, and never stacks.
+
+---Plain data from `e:prepare`.
+---@class gasket.Prepared: gasket.ApplyOptions
+---@field name string The effect's name.
+---@field snapshots table<string, any> What was read from the source.
+
+---A filter in a call can also have this.
+---@class gasket.HostFilter: gasket.Filter
+---@field source? gasket.Entity Who applied the effect.
+
+---One change to a base, made by an effect.
+---@class gasket.Hit
+---@field attribute string What changes.
+---@field amount number Signed. Handlers see what really landed.
+---@field source gasket.Entity Who dealt it; nil once that entity is destroyed.
+---@field target gasket.Entity Who takes it.
+---@field effect string The effect's name.
+---@field ability? string The ability whose cast applied the effect.
+---@field params gasket.Params The effect's params.
+---@field tags string[] The effect's tags and the ability's.
+local hit = {}
+
+---Whether its tags satisfy a query.
+---@param query gasket.Query
+---@return boolean matches
+function hit:has(query) end
+
+---What an `adjust` is asked about.
+---@class gasket.Subject
+---@field name string The ability or effect.
+---@field source gasket.Entity Its source, or the ability's owner.
+---@field target gasket.Entity Its target, or the ability's owner.
+---@field attribute? string For a cost, what it is paid in.
+---@field tags string[] Its tags.
+local of = {}
+
+---Whether its tags satisfy a query.
+---@param query gasket.Query
+---@return boolean matches
+function of:has(query) end
+
+---What an event or a cue carries.
+---@class gasket.Payload
+---@field source gasket.Entity Who sent it, if anyone.
+---@field target gasket.Entity Whom it concerns, if anyone.
+---@field params gasket.Params Its params.
+---@field phase? "added"|"fired"|"changed"|"ended" For a cue, what happened.
+---@field effect? gasket.Effect For a cue, the effect behind it.
+---@field cast? gasket.Cast For a cue, the cast behind it.

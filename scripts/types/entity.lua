@@ -1,0 +1,244 @@
+---@meta
+
+---Anything with attributes. One entity is always the same Lua value.
+---@class gasket.Entity
+---@field id integer Survives saving.
+---@field name? string The unique name that it was spawned with.
+---@field archetype? string What it was spawned from.
+---@field level number The default for its abilities and the effects that it applies.
+---@field time_scale number How fast its timers run.
+---@field object any The engine's own object. Writable, and never saved.
+local e = {}
+
+---Whether it is still in the world.
+---@return boolean valid
+function e:valid() end
+
+---Ends it, with its casts and effects.
+function e:destroy() end
+
+---Sets its level.
+---@param level number
+function e:set_level(level) end
+
+---Slows, hastens or pauses (0) its timers.
+---@param scale number
+function e:set_time_scale(scale) end
+
+---Runs its timers alone, as for a turn.
+---@param seconds number
+function e:advance(seconds) end
+
+---An attribute's value.
+---@param attribute string
+---@param options? gasket.ReadOptions
+---@return any value
+function e:get(attribute, options) end
+
+---An attribute's base, before modifiers.
+---@param attribute string
+---@return any base
+function e:base(attribute) end
+
+---Sets a base. This is not a hit.
+---@param attribute string
+---@param base gasket.Value
+function e:set_base(attribute, base) end
+
+---Adds to a base. This is not a hit.
+---@param attribute string
+---@param amount number
+function e:add_base(attribute, amount) end
+
+---The attributes that it has, sorted.
+---@return string[] names
+function e:attributes() end
+
+---Whether it has an attribute.
+---@param attribute string
+---@return boolean has
+function e:has_attribute(attribute) end
+
+---Gives it an attribute. False if it had it already.
+---@param attribute string
+---@param base? gasket.Value
+---@return boolean added
+function e:add_attribute(attribute, base) end
+
+---Where a value comes from.
+---@param attribute string
+---@param options? gasket.ReadOptions
+---@return gasket.Explanation explanation
+function e:explain(attribute, options) end
+
+---Runs its derives, calculators, conditions and live magnitudes again, for inputs that only the
+---host knows.
+function e:invalidate() end
+
+---Puts a modifier in the ledger, replacing the one with this key and attribute.
+---@param key string
+---@param modifier gasket.LedgerModifier
+function e:set_modifier(key, modifier) end
+
+---Replaces everything under a key in one step.
+---@param key string
+---@param modifiers gasket.LedgerModifier[]
+function e:set_modifiers(key, modifiers) end
+
+---Removes ledger entries: all of them, a key's, or a key's for one attribute.
+---@param key? string
+---@param attribute? string
+---@return integer count
+function e:remove_modifiers(key, attribute) end
+
+---Lists the modifiers on an attribute or under a key, or all of them.
+---@param which? string|{ attribute?: string, key?: string }
+---@return gasket.Contribution[] contributions
+function e:modifiers(which) end
+
+---Drops timed modifiers and finite effects, but not cooldowns.
+---@param options? { except?: gasket.Filter|string }
+---@return integer count
+function e:clear_temporary(options) end
+
+---Adds one count of a tag.
+---@param tag string
+function e:add_tag(tag) end
+
+---Takes back one count that `add_tag` or the archetype gave.
+---@param tag string
+---@return boolean removed
+function e:remove_tag(tag) end
+
+---Whether its tags satisfy a query.
+---@param query gasket.Query
+---@return boolean matches
+function e:has(query) end
+
+---Whether it holds this very tag, and not only one below it.
+---@param tag string
+---@return boolean held
+function e:has_exact(tag) end
+
+---The grants of a tag and of those below it.
+---@param tag string
+---@return integer count
+function e:tag_count(tag) end
+
+---The tags that it holds, sorted.
+---@return string[] tags
+function e:tags() end
+
+---Applies an effect to this entity. An instant one gives true.
+---@param effect string|gasket.Prepared
+---@param options? gasket.ApplyOptions
+---@return gasket.Effect|true|nil fx
+---@return gasket.EffectRefusal? reason
+function e:apply(effect, options) end
+
+---Takes this entity's snapshots now, for an `apply` that comes later.
+---@param effect string
+---@param options? gasket.ApplyOptions
+---@return gasket.Prepared prepared
+function e:prepare(effect, options) end
+
+---How an effect would change its values. Changes nothing.
+---@param effect string|gasket.Prepared
+---@param options? gasket.ApplyOptions
+---@return table<string, number>? changes
+---@return gasket.EffectRefusal? reason
+function e:preview(effect, options) end
+
+---Its effects, oldest first.
+---@param filter? gasket.Filter|gasket.HostFilter|string
+---@return gasket.Effect[] effects
+function e:effects(filter) end
+
+---Dispels the effects that a filter picks.
+---@param filter gasket.Filter|gasket.HostFilter|string
+---@return integer count
+function e:remove_effects(filter) end
+
+---Gives it an ability.
+---@param ability string
+---@param options? { level?: number }
+function e:grant(ability, options) end
+
+---Takes a grant back. Any cooldown goes on.
+---@param ability string
+---@return boolean revoked
+function e:revoke(ability) end
+
+---The abilities that it has, sorted.
+---@return string[] names
+function e:abilities() end
+
+---An ability's level, cost and cooldown as they would be now.
+---@param ability string
+---@param options? gasket.ActivateOptions
+---@return gasket.AbilityInfo info
+function e:ability(ability, options) end
+
+---Starts a cast. Switching a toggle off gives true.
+---@param ability string
+---@param options? gasket.ActivateOptions
+---@return gasket.Cast|true|nil cast
+---@return gasket.AbilityRefusal? reason
+---@return string[]? details
+function e:activate(ability, options) end
+
+---Whether `activate` would work. Changes nothing.
+---@param ability string
+---@param options? gasket.ActivateOptions
+---@return true? ok
+---@return gasket.AbilityRefusal? reason
+---@return string[]? details
+function e:can_activate(ability, options) end
+
+---Its running casts, oldest first.
+---@return gasket.Cast[] casts
+function e:casts() end
+
+---Cancels the casts whose ability's tags match, or all of them.
+---@param query? gasket.Query
+---@return integer count
+function e:cancel(query) end
+
+---The seconds left of a cooldown, and its whole length.
+---@param ability string
+---@return number remaining
+---@return number total
+function e:cooldown(ability) end
+
+---Sets the time to the next charge.
+---@param ability string
+---@param seconds number
+function e:set_cooldown(ability, seconds) end
+
+---The charges in hand, and how many it can hold.
+---@param ability string
+---@return integer count
+---@return integer most
+function e:charges(ability) end
+
+---Sets the charges in hand.
+---@param ability string
+---@param count integer
+function e:set_charges(ability, count) end
+
+---Raises a game event on it.
+---@param tag string
+---@param payload? { source?: gasket.Entity, target?: gasket.Entity, params?: gasket.Params }
+function e:send(tag, payload) end
+
+---Like `world:on`, for this entity alone.
+---@param kind gasket.Notice
+---@param name string|function
+---@param listener? function
+---@return gasket.Subscription subscription
+function e:on(kind, name, listener) end
+
+---Saves it alone, for `world:import`. With `temporary = false`, only what is permanent.
+---@param options? { temporary?: boolean }
+---@return string bytes
+function e:export(options) end

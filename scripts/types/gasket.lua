@@ -1,0 +1,14 @@
+---@meta gasket
+
+---What `require "gasket"` returns. Misuse of any call raises an error; a refusal by the game's
+---rules returns nil and a reason.
+---@class gasket.Module
+---@field version string Such as "1.0.0".
+local gasket = {}
+
+---Makes a world with no rules and no entities.
+---@param options? gasket.WorldOptions
+---@return gasket.World world
+function gasket.world(options) end
+
+return gasket

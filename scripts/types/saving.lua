@@ -1,0 +1,81 @@
+---@meta
+
+---How a save is restored.
+---@class gasket.RestoreOptions
+---@field missing? "error"|"drop" What to do with state whose definition is gone.
+---@field object? fun(id: integer, name: string?): any Gives each entity's `object`.
+
+---How an entity is imported.
+---@class gasket.ImportOptions
+---@field missing? "error"|"drop" What to do with state whose definition is gone.
+---@field object? any Its `object`, or a function of its id and name that gives it.
+---@field elapsed? number Seconds to run its timers for.
+
+---What could not be brought back as it was.
+---@class gasket.RestoreReport
+---@field warnings string[] What was dropped or changed.
+---@field lost gasket.Cast[] Casts that cannot be replayed, and end at the next update.
+
+---A copy of a world's state, for `world:rollback`. It has no fields.
+---@class gasket.Snapshot
+
+---What a client is told.
+---@class gasket.FeedOptions
+---@field share_random? boolean Sends the generator too, so that the client can predict rolls.
+
+---A server's side of the replication to one client.
+---@class gasket.Feed
+local feed = {}
+
+---What the client lacks of these entities, or of all.
+---@param entities? gasket.Entity[]
+---@return string packet
+function feed:delta(entities) end
+
+---Takes the client's `mirror:received()`.
+---@param received integer
+---@return boolean known
+function feed:acknowledge(received) end
+
+---Says that the server has dealt with the client's inputs up to this one.
+---@param input integer
+function feed:confirm(input) end
+
+---Frees it.
+function feed:close() end
+
+---How a client follows.
+---@class gasket.MirrorOptions
+---@field object? fun(id: integer, name: string?): any Gives each new entity's `object`.
+---@field max_lead? number Seconds that the client may run ahead of the server.
+
+---A client's side of the replication.
+---@class gasket.Mirror
+local mirror = {}
+
+---Takes a delta. False for one that is old or repeated.
+---@param packet string
+---@return boolean? applied
+---@return string? message
+function mirror:apply(packet) end
+
+---The number to send back for `feed:acknowledge`.
+---@return integer received
+function mirror:received() end
+
+---Runs an input now, and again after each delta until it is confirmed.
+---@param fn function
+---@return integer input
+---@return any ...
+function mirror:predict(fn) end
+
+---The last input that the server has dealt with.
+---@return integer input
+function mirror:confirmed() end
+
+---Whether predicted inputs are being run again.
+---@return boolean replaying
+function mirror:replaying() end
+
+---Frees it.
+function mirror:close() end

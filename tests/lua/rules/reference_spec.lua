@@ -1,0 +1,45 @@
+local annotations = require("reference.annotations")
+local files = require("reference.files")
+local worlds = require("tests.lua.support.worlds")
+
+describe("the generated", function()
+  for path, text in pairs(files.generate()) do
+    it(path .. " is current (run scripts/reference/generate.lua)", function()
+      assert.equal(text, files.read(path))
+    end)
+  end
+end)
+
+describe("the editor types", function()
+  local documented = {}
+  for _, name in ipairs({ "world", "entity", "effect", "cast", "saving" }) do
+    for _, class in ipairs((annotations(files.read("scripts/types/" .. name .. ".lua")))) do
+      documented[class.name] = class
+    end
+  end
+
+  local function samples()
+    local world = worlds.new([[
+      effect "E" { duration = 1 }
+      ability "A" { activate = function(cast) cast:wait(1) end }]])
+    local e = world:spawn(nil, { abilities = { "A" } })
+    return {
+      World = world,
+      Entity = e,
+      Effect = e:apply("E"),
+      Cast = e:activate("A"),
+      Subscription = world:on("hit", print),
+      Feed = world:feed(),
+      Mirror = worlds.new():mirror(),
+    }
+  end
+
+  it("declare only methods that exist", function()
+    for class, value in pairs(samples()) do
+      assert.truthy(documented[class].calls[1])
+      for _, call in ipairs(documented[class].calls) do
+        assert.is_function(value[call.name:match(":(.*)")], call.name)
+      end
+    end
+  end)
+end)

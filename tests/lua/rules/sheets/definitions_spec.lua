@@ -1,0 +1,134 @@
+local project = require("tests.lua.rules.support.project")
+
+local ATTRIBUTES = [[
+attribute "max_health" { base = 10 } attribute "gold" { type = "integer", base = 1 }
+attribute "flies" { type = "boolean" } attribute "faction" { type = "string" }
+ability "Bite" {} ability "Tail Whip" {} archetype "Beast" { attributes = { gold = 5 } }
+]]
+
+local function with_sheet(call, text)
+  return project.new({ ["rules.lua"] = ATTRIBUTES .. call, ["t.csv"] = text })
+end
+
+describe("a sheet of archetypes", function()
+  local function units(text, options)
+    return with_sheet(('load_archetypes("t.csv", %s)'):format(options or "nil"), text)
+  end
+
+  it("reads each column as its attribute's type, however the heading is spelt", function()
+    local rules = units("Max Health,Name,GOLD,flies,faction\n7.5,Bat,3.0,yes,007\n")
+    rules:load()
+    local expected = { max_health = 7.5, gold = 3, flies = true, faction = "007" }
+    assert.same(expected, rules.world:definition("archetype", "Bat").attributes)
+  end)
+
+  it("has columns for an archetype's other fields", function()
+    local rules =
+      units('name,extends,level,tags,abilities\nRat,Beast,3,A.B; C,"(""Bite"",""Tail Whip"")"\n')
+    rules:load()
+    local rat = rules.world:spawn("Rat")
+    assert.same(
+      { 5, 3, { "A.B", "C" }, { "Bite", "Tail Whip" } },
+      { rat:get("gold"), rat.level, rat:tags(), rat:abilities() }
+    )
+  end)
+
+  it("takes an empty cell as not written, and the word default as a bare name", function()
+    local rules = units("name,gold,max_health\nRat,,\nBat,,default\n", '{ extends = "Beast" }')
+    rules:load()
+    assert.same({ "gold" }, rules.world:spawn("Rat"):attributes())
+    local bat = rules.world:spawn("Bat")
+    assert.same(
+      { 5, 10, true },
+      { bat:get("gold"), bat:get("max_health"), bat:has_attribute("max_health") }
+    )
+  end)
+
+  it("keeps other numbers as data only when told to", function()
+    units("name,gould\nRat,4\n"):fails({ "t.csv:1: row 1, column B", 'did you mean "gold"' })
+    local rules = units("name,Shop Price\nRat,4\n", '{ data = "shop price" }')
+    rules:load()
+    assert.same({ shop_price = 4 }, rules.world:definition("archetype", "Rat").data)
+  end)
+
+  it("finds the names under --- in any column, and warns of a row that may be a note", function()
+    local report = units("motto,---\nHi,Rat\n,Checked on Monday\n"):load()
+    assert.equal('archetype "Rat"', report.added[5])
+    assert.matches('^t.csv:3: "Checked on Monday" has nothing but a name', report.warnings[1])
+  end)
+
+  it("lists every wrong cell", function()
+    units("name,gold,flies\nRat,1.5,maybe\n,2,no\nRat,many,no\n"):fails(
+      { 't.csv:2: row 2, column B ("gold")', "not a whole number" },
+      { 't.csv:2: row 2, column C ("flies")', "not true or false" },
+      { "t.csv:3: row 3, column A", "name is missing" },
+      { "t.csv:4:", "already defined at t.csv:2" },
+      { "t.csv:4: row 4, column B", '"many" is not a number' }
+    )
+  end)
+
+  it("has the core's mistakes at their row", function()
+    units("name,abilities\nRat,Bite\nBat,Byte\n"):fails({ 't.csv:3: archetype "Bat"', '"Byte"' })
+  end)
+
+  it("reloads like any rule file", function()
+    local rules = units("name,gold\nRat,4\nBat,6\n")
+    rules:load()
+    local rat = rules.world:spawn("Rat")
+    assert.is_false(rules.world:reload())
+    assert.same({ 'archetype "Rat"' }, rules:edit("4", "9", "t.csv"):reload().changed)
+    assert.equal(9, rat:get("gold"))
+    rules.files["t.csv"] = ""
+    rules:reload_fails({ "t.csv: the file is empty" })
+  end)
+end)
+
+describe("a sheet of curves", function()
+  it("can have a title, notes, and decimal commas in its levels", function()
+    local rules = with_sheet('load_curves "t.csv"', "Growth;;\n;1;2,5;Notes\nHeal;1,5;4;weak\n")
+    rules:load()
+    local curve = rules.world:definition("curve", "Heal")
+    assert.same({ 1.5, 4 }, { curve[1], curve[2.5] })
+  end)
+
+  for text, fragment in pairs({
+    ["---,1,1.0\nHeal,2,3\n"] = "row 1, column C: level 1 is there twice",
+    ["level,Heal\n1,2\n,3\n"] = 'row 3, column A ("level"): the level is missing',
+    ["---,1,2,top\nHeal,2,3,4\n"] = 'row 1, column D: "top" is not a number',
+    ["---,1,2\nHeal,,\n"] = "the curve has no values",
+    ["name,low,high\nHeal,1,2\n"] = "the levels must be numbers",
+    ["level,1,2\n1,2,3\n"] = "the levels must be numbers",
+  }) do
+    it("is refused with " .. fragment .. " for " .. text:match("[^\n]+"), function()
+      with_sheet('load_curves "t.csv"', text):fails({ fragment })
+    end)
+  end
+end)
+
+describe("a list of tags", function()
+  local function declared(text)
+    return project.new({ ["rules.lua"] = 'load_tags "t"', t = text }):load().added
+  end
+
+  it("can be a sheet", function()
+    assert.same({ 'tag "A.B"', 'tag "C"' }, declared(",Tag,DevComment\n0,A.B,first\n1,C,\n"))
+  end)
+
+  it("follows the .ini file's comments, removals, spacing and letter case", function()
+    local text = [[
++GameplayTagList=(Tag="Cleared")
+!GameplayTagList=ClearArray
+;+GameplayTagList=(Tag="Comment")
+gameplaytaglist = ( DevComment = "not Tag=\"X\"" , tag = Bare )
++GameplayTagList=(Tag="Removed")
+-GameplayTagList=(Tag="Removed")]]
+    assert.same({ 'tag "Bare"' }, declared(text))
+  end)
+
+  it("names a line that is cut short or misspelt", function()
+    local text = '+GameplayTagList=(Tag="A")\n+GameplayTagLst=(Tag="B")\n+GameplayTagList=(Tag="C'
+    project
+      .new({ ["rules.lua"] = 'load_tags "t.ini"', ["t.ini"] = text })
+      :fails({ "t.ini:2:", "unknown key" }, { "t.ini:3:", "expected" })
+  end)
+end)
