@@ -83,7 +83,7 @@ cmake -DOUTPUT_DIR="$outside/single" -P "$root/scripts/cmake/amalgamate.cmake"
 compile=(-c "${strict[@]}" -fPIC -Isingle -Ihost-lua)
 gcc "${compile[@]}" -std=c11 single/gasket.c -o single-c/gasket.o
 g++ "${compile[@]}" -std=c++11 -x c++ single/gasket.c -o single-c++/gasket.o
-clang++ "${compile[@]}" -std=c++20 -x c++ single/gasket.c -o /dev/null
+clang++ "${compile[@]}" -std=c++20 -x c++ -DGK_LUA_IS_CXX single/gasket.c -o /dev/null
 # The examples include gasket_lua.h, which the single header has inside it.
 echo '#include "gasket.h"' >single/gasket_lua.h
 for folder in single-c single-c++; do
