@@ -6,7 +6,8 @@ local shapes = require("reference.shapes")
 local editor_types = {}
 
 local WIDTH = 100
-local HEADING = "---@meta\n\n-- Generated from scripts/gasket/schema by scripts/reference/generate.lua."
+local HEADING = "---@meta\n\n"
+  .. "-- Generated from scripts/gasket/schema by scripts/reference/generate.lua."
   .. "\n-- luacheck: no max comment line length"
 
 ---@param name string

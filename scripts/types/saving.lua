@@ -47,7 +47,7 @@ function feed:close() end
 ---How a client follows.
 ---@class gasket.MirrorOptions
 ---@field object? fun(id: integer, name: string?): any Gives each new entity's `object`.
----@field max_lead? number Seconds that the client may run ahead of the server.
+---@field missing? "error"|"drop" What to do with state whose definition the client lacks.
 
 ---A client's side of the replication.
 ---@class gasket.Mirror
@@ -76,6 +76,10 @@ function mirror:confirmed() end
 ---Whether predicted inputs are being run again.
 ---@return boolean replaying
 function mirror:replaying() end
+
+---Limits how far the client's clock may run ahead of the server's.
+---@param seconds number
+function mirror:set_max_lead(seconds) end
 
 ---Frees it.
 function mirror:close() end

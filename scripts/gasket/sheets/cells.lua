@@ -85,7 +85,7 @@ function cells.split(text, separator, most)
       at, line = stop + 1, line + breaks
     until stop > #text or text:byte(stop) == line_end
     line = line + 1
-    if row.filled > 1 or (row.filled == 1 and not row[1]:find "^# ") then
+    if row.filled > 1 or (row.filled == 1 and not row[1]:find "^# " and not row[1]:find "^```") then
       rows[#rows + 1] = row
     end
   end

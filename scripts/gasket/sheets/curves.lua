@@ -1,6 +1,9 @@
 -- A sheet as curves: either a curve in each row under a header of levels, or a level in each row
 -- with a curve in each column.
 local numbers = require "gasket.sheets.numbers"
+local words = require "gasket.text.words"
+
+local NOTES = words.set { "comment", "comments", "description", "note", "notes", "remarks" }
 
 ---@alias gasket.SheetDefine fun(kind: string, name: string?, line: integer, fields: table)
 

@@ -1,5 +1,4 @@
 -- What load_archetypes, load_curves, load_rows and load_tags do.
-local Sheet = require "gasket.sheets.sheet"
 local encoding = require "gasket.text.encoding"
 local entries = require "gasket.rules.entry"
 local option_shapes = require "gasket.schema.options"

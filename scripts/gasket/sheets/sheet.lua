@@ -1,7 +1,5 @@
 -- A sheet is a header and the rows below it. It reads cells as values, and reports the ones that it
 -- cannot be sure of by row and column.
-local cells = require "gasket.sheets.cells"
-local find_header = require "gasket.sheets.header"
 local numbers = require "gasket.sheets.numbers"
 local words = require "gasket.text.words"
 
@@ -202,7 +200,7 @@ end
 ---The column of the rows' names: the one headed "name" or "---", or else the first.
 ---@return integer
 function Sheet:name_column()
-  return self:find "name" or self.columns[1]
+  return self:find "name" or self:find "---" or self.columns[1]
 end
 
 return Sheet
