@@ -44,7 +44,7 @@ end
 function Comparison:same_entries(a, b)
   for key, value in next, a do
     local other = b[key]
-    if not rawequal(value, other) and not self:same(value, other) then
+    if (type(value) == "table" or value ~= other) and not self:same(value, other) then
       return false
     end
   end

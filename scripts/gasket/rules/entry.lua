@@ -18,6 +18,8 @@ local shape = require "gasket.schema.shape"
 
 local entries = {}
 
+local NONE = {}
+
 ---@param kind string
 ---@param name any
 ---@param file string
@@ -70,7 +72,7 @@ function entries.fill(entry, body, mistakes, shared)
     named = check_name(entry, "what it listens for", shape.name, entry.filter, mistakes) and named
   end
   local fields, faults = check(schema.body, body, shared)
-  for _, fault in ipairs(faults or {}) do
+  for _, fault in ipairs(faults or NONE) do
     local field = fault.path[1]
     entry.damaged = entry.damaged or {}
     entry.damaged[tostring(field)] = true

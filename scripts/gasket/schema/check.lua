@@ -1,11 +1,14 @@
 -- Checks a value against a shape, and copies it. The copy leaves out what is wrong and mends
 -- obvious slips, so that the core can still look for its own kinds of mistake in the rest.
+local shapes = require "gasket.schema.shape"
 local words = require "gasket.text.words"
 
 local describe, quote = words.describe, words.quote
-local next, type = next, type
+local find, next, type = string.find, next, type
 
 local DEEPEST = 48
+local A_NAME, A_NUMBER = shapes.name, shapes.number
+local NAME_PATTERN = "^[ -\255]+$"
 
 ---@class gasket.Fault
 ---@field path any[] The keys that lead to the wrong value.
@@ -18,7 +21,8 @@ local DEEPEST = 48
 ---@field shared table[] Gains the functions and free tables that the copy shares with the original.
 ---@field too_deep? boolean
 
-local lua_types = { name = "string", choice = "string" }
+local LUA_TYPES = { "boolean", "function", "number", "string", "table", "thread", "userdata" }
+local is_text = { name = true, choice = true }
 local nouns = { name = "a name", boolean = "true or false" }
 
 ---@param checker gasket.Checker
@@ -90,26 +94,43 @@ local function mismatch(checker, shape, value, hint)
   complain(checker, ("must be %s, not %s%s"):format(wanted, describe(value), hint or ""))
 end
 
----The shape, or the one of its options, that takes values of this sort.
+---@param shape gasket.Shape
+---@param takers table<string, gasket.Shape[]>
+---@return table<string, gasket.Shape[]> takers
+local function add_takers(shape, takers)
+  for _, option in ipairs(shape.options or {}) do
+    add_takers(option, takers)
+  end
+  for _, kind in ipairs(LUA_TYPES) do
+    local form = shape.form
+    if form == kind or form == "any" or (kind == "string" and (shape.lone or is_text[form])) then
+      takers[kind] = takers[kind] or {}
+      table.insert(takers[kind], shape)
+    end
+  end
+  return takers
+end
+
+---For each shape, by Lua type, the options that take such a value.
+---@type table<gasket.Shape, table<string, gasket.Shape[]>>
+local takers_of = setmetatable({}, {
+  __index = function(known, shape)
+    known[shape] = add_takers(shape, {})
+    return known[shape]
+  end,
+})
+
+---The shape, or the one of its options, that takes a value.
 ---@param shape gasket.Shape
 ---@param value any
----@param kind string
 ---@return gasket.Shape?
-local function pick(shape, value, kind)
-  local form, options = shape.form, shape.options
-  if options then
-    for index = 1, #options do
-      local option = pick(options[index], value, kind)
-      if option and (not option.suits or option.suits(value)) then
-        return option
-      end
-    end
-  elseif form == kind or lua_types[form] == kind or form == "any" then
-    return shape
-  elseif shape.lone and kind == "string" then
-    return shape
+local function pick(shape, value)
+  local options = takers_of[shape][type(value)]
+  if not options then
+    return nil
   end
-  return nil
+  local first = options[1]
+  return first.suits and not first.suits(value) and options[2] or first
 end
 
 ---@type table<string, fun(checker: gasket.Checker, shape: gasket.Shape, value: any): any>
@@ -118,24 +139,17 @@ local forms = {}
 ---@param checker gasket.Checker
 ---@param shape gasket.Shape
 ---@param value any
----@return any copy Nil if the value is of no use.
-local function check_value(checker, shape, value)
-  local picked = pick(shape, value, type(value))
-  if not picked then
-    return mismatch(checker, shape, value)
-  end
-  return forms[picked.form](checker, picked, value)
-end
-
----@param checker gasket.Checker
----@param shape gasket.Shape
----@param value any
 ---@param key any
 ---@return any copy Nil if the value is of no use.
 local function check_entry(checker, shape, value, key)
+  local picked = pick(shape, value)
+  -- Most of a rule file is plain numbers and names, and they need no place unless they are wrong.
+  if picked == A_NUMBER and value == value or picked == A_NAME and find(value, NAME_PATTERN) then
+    return value
+  end
   local depth = checker.depth + 1
   checker.depth, checker.path[depth] = depth, key
-  local copy = check_value(checker, shape, value)
+  local copy = (picked and forms[picked.form] or mismatch)(checker, picked or shape, value)
   checker.depth = depth - 1
   return copy
 end
@@ -160,7 +174,7 @@ function forms.number(checker, shape, value)
 end
 
 function forms.name(checker, shape, value)
-  if value == "" or value:find "[^ -\255]" then
+  if not find(value, NAME_PATTERN) then
     return mismatch(checker, shape, value)
   end
   return value
@@ -194,7 +208,7 @@ local function stray_key(checker, shape, value, key, copy)
   local hint = shape.fields and words.suggest(meant) or ", which is a list"
   fault(checker, ("unknown field %s%s%s"):format(quote(key), within, hint), key)
   local field, item = shape.by_name[meant], value[key]
-  if meant and value[meant] == nil and pick(field.shape, item, type(item)) then
+  if meant and value[meant] == nil and pick(field.shape, item) then
     copy[meant] = check_entry(checker, field.shape, item, key)
   end
 end
@@ -205,10 +219,10 @@ end
 ---@param copy table
 ---@return boolean
 local function has_needed_fields(checker, shape, value, copy)
-  local complete, fields = true, shape.fields or {}
-  for index = 1, #fields do
-    local name = fields[index].name
-    if fields[index].required and copy[name] == nil then
+  local complete, required = true, shape.required
+  for index = 1, required and #required or 0 do
+    local name = required and required[index]
+    if copy[name] == nil then
       complete = false
       if value[name] == nil then
         complain(checker, "needs the field " .. quote(name))
@@ -219,10 +233,14 @@ local function has_needed_fields(checker, shape, value, copy)
   if group then
     local written, kept = 0, 0
     for index = 1, #group do
-      written = written + (value[group[index]] ~= nil and 1 or 0)
-      kept = kept + (copy[group[index]] ~= nil and 1 or 0)
+      local name = group[index]
+      if copy[name] ~= nil then
+        kept, written = kept + 1, written + 1
+      elseif value[name] ~= nil then
+        written = written + 1
+      end
     end
-    if written + kept == 0 or (written > 1 and shape.one_of) then
+    if written == 0 or (written > 1 and shape.one_of) then
       local need = written == 0 and "needs one of " or "takes only one of "
       complain(checker, need .. words.alternatives(group))
     end
@@ -284,23 +302,26 @@ function forms.table(checker, shape, value)
     value = as_list(checker, shape, value)
   end
   local copy, by_name, keys, subject = {}, shape.by_name or {}, shape.keys, shape.subject
-  local count = check_unkeyed(checker, shape, value, copy)
+  local count = (subject or shape.items) and check_unkeyed(checker, shape, value, copy) or 0
   for key, item in next, value do
-    local field, kind = by_name[key], type(key)
+    local field = by_name[key]
     if field then
       copy[key] = check_entry(checker, field.shape, item, key)
-    elseif keys and pick(keys, key, kind) then
+    elseif keys and pick(keys, key) then
       if check_entry(checker, keys, key, key) then
         copy[key] = check_entry(checker, shape.values, item, key)
       end
-    else
-      local listed = kind == "number" and key >= 1 and key <= count and key % 1 == 0
+    elseif key ~= 1 or count == 0 then
+      local listed = type(key) == "number" and key >= 1 and key <= count and key % 1 == 0
       if not listed and not (subject and count == 0 and key == subject.name) then
         stray_key(checker, shape, value, key, copy)
       end
     end
   end
-  if shape.fields and not has_needed_fields(checker, shape, value, copy) then
+  if
+    (shape.required or shape.one_of or shape.any_of)
+    and not has_needed_fields(checker, shape, value, copy)
+  then
     return nil
   end
   return (copy[1] or not subject) and copy or nil
@@ -312,7 +333,11 @@ end
 ---@return any copy Nil if nothing of the value can be used.
 ---@return gasket.Fault[]? faults
 return function(shape, value, shared)
+  if shape == A_NAME and type(value) == "string" and find(value, NAME_PATTERN) then
+    return value
+  end
   local checker = { path = {}, depth = 0, shared = shared or {} }
-  local copy = check_value(checker, shape, value)
+  local picked = pick(shape, value)
+  local copy = (picked and forms[picked.form] or mismatch)(checker, picked or shape, value)
   return copy, checker.faults
 end

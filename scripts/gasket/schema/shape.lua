@@ -16,13 +16,14 @@
 ---@field choices? string[]
 ---@field signature? string A function's editor type.
 ---@field options? gasket.Shape[] An `either` takes the first that suits the value.
----@field suits? fun(value: table): boolean Tells one table option from the next.
+---@field suits? fun(value: table): boolean Tells the first of two table options from the second.
 ---@field fields? gasket.Field[]
 ---@field by_name? table<string, gasket.Field>
 ---@field subject? gasket.Field What stands first in the table, without a key.
 ---@field items? gasket.Shape The table's list part.
 ---@field keys? gasket.Shape With `values`, entries under keys that the writer chooses.
 ---@field values? gasket.Shape
+---@field required? string[] All of these fields are needed.
 ---@field one_of? string[] Exactly one of these fields is needed.
 ---@field any_of? string[] At least one of these fields is needed.
 ---@field lone? "string"|"any" A single item of this sort stands for a list of one.
@@ -105,6 +106,10 @@ function shape.record(title, doc, spec)
   for key, part in pairs(spec) do
     if type(key) == "number" then
       record.fields[key], record.by_name[part.name] = part, part
+      if part.required then
+        record.required = record.required or {}
+        table.insert(record.required, part.name)
+      end
     else
       record[key] = part
     end

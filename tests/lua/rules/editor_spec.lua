@@ -11,7 +11,8 @@ effect "Burn" {
   tick = { { "health", add = { source = "power", scale = -0.25 } } },
   modifiers = { { "speed", percent = -10, when = { none = { "State.Wet" } } } },
   immunity = { { tags = "Ice" }, { name = "Wet" } },
-  intercept = { health = function(fx, amount, hit) return hit:has "Fire" and fx.stacks or amount end },
+  intercept = { health = function(fx, amount, hit)
+    return hit:has "Fire" and fx.stacks or amount end },
 }
 ability "Fireball" {
   cost = { mana = 30 }, cooldown = 4, applies = { "Burn", { "Mark", params = { by = 2 } } },
@@ -20,7 +21,8 @@ ability "Fireball" {
     cast:apply("Burn", cast.target, { level = world:time() + host.luck() })
   end,
 }
-archetype "Mage" { attributes = { power = 40, "health" }, abilities = { { "Fireball", level = 2 } } }
+archetype "Mage" { attributes = { power = 40, "health" },
+  abilities = { { "Fireball", level = 2 } } }
 condition "hurt" (function(e, _, params) return e:get "health" < params.below end)
 adjust("cooldown", function(value, of) return of:has "Spell" and value / 2 or value end)
 on("hit", function(hit) print(hit.amount) end)
@@ -79,8 +81,8 @@ describe("the language server", function()
     )
     write(folder .. "/game/right.lua", RIGHT)
     write(folder .. "/game/wrong.lua", table.concat(WRONG, "\n"))
-    local command =
-      "cd '%s' && lua-language-server --check game --checklevel=Warning --logpath=log --metapath=meta"
+    local command = "cd '%s' && lua-language-server --check game --checklevel=Warning"
+      .. " --logpath=log --metapath=meta"
     local output = output_of(command:format(folder))
     assert.is_nil(output:find("right.lua", 1, true), output)
     for line, code in ipairs(WRONG) do

@@ -68,7 +68,8 @@ for name, loop in pairs({ pairs = "pairs(t)", next = "next, t" }) do
   describe(name .. " in a rule file", function()
     it("goes through numbers, then strings, then booleans, in order", function()
       local keys = evaluate(([[
-        local t = { "x", "y", b = 1, a = false, B = 1, [10] = 1, [-1.5] = 1, [true] = 1, [false] = 1 }
+        local t = { "x", "y", b = 1, a = false, B = 1,
+          [10] = 1, [-1.5] = 1, [true] = 1, [false] = 1 }
         for key in %s do host.keep(key) end]]):format(loop))
       assert.same({ -1.5, 1, 2, 10, "B", "a", "b", false, true }, keys)
     end)
@@ -85,8 +86,8 @@ for name, loop in pairs({ pairs = "pairs(t)", next = "next, t" }) do
     end)
 
     it("goes through a large table within the watchdog's budget", function()
-      local code =
-        "local t, n = {}, 0 for i = 1, 20000 do t['k' .. i] = 1 end for _ in %s do n = n + 1 end return n"
+      local code = "local t, n = {}, 0 for i = 1, 20000 do t['k' .. i] = 1 end "
+        .. "for _ in %s do n = n + 1 end return n"
       assert.same({ 20000 }, evaluate(code:format(loop)))
     end)
 
@@ -195,7 +196,8 @@ end)
 describe("require in a rule file", function()
   it("reads from the entry file's folder, once, and returns the file's value", function()
     local rules = project.new({
-      ["game/main.lua"] = 'host.keep(require "spells.fire", require "shared", require "spells/fire")',
+      ["game/main.lua"] = [[
+        host.keep(require "spells.fire", require "shared", require "spells/fire")]],
       ["game/spells/fire.lua"] = 'host.keep(...) require "shared" return 5',
       ["game/shared.lua"] = 'effect "Once" {}',
     })
@@ -214,13 +216,14 @@ describe("require in a rule file", function()
 
   it("gives only files that have loaded once play has begun", function()
     local rules = project.loaded({
-      ["rules.lua"] = 'require "a" on("spawned", function() host.keep((require "a")) require "b" end)',
+      ["rules.lua"] = [[require "a" on("spawned", function()
+        host.keep((require "a")) require "b" end)]],
       ["a.lua"] = "return 1",
       ["b.lua"] = "return 2",
     })
     rules.world:spawn()
     assert.same({ 1 }, rules.kept)
-    worlds.reported(rules.world, "rules.lua:1:", '"b"', "while rule files load")
+    worlds.reported(rules.world, "rules.lua:2:", '"b"', "while rule files load")
   end)
 end)
 

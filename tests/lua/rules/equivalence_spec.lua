@@ -14,7 +14,8 @@ local DEFINITIONS = {
   [[effect "Regen" { duration = math.huge, period = 1, active_when = { none = "Stunned" },
     tick = function(fx) fx:change("mana", math.random(5, 15)) end }]],
   'effect "Stun" { duration = 0.8, chance = 0.6, grants = "Stunned", cancels = {} }',
-  'effect "Rage" { duration = 3, modifiers = { { "power", add = { target = "mana", scale = 0.1 } } } }',
+  [[effect "Rage" { duration = 3,
+    modifiers = { { "power", add = { target = "mana", scale = 0.1 } } } }]],
   [[effect "Shield" { duration = 5, intercept = { health = function(fx, amount)
     fx.params.taken = (fx.params.taken or 0) + 1
     if fx.params.taken == 3 then fx:remove() end
@@ -30,7 +31,8 @@ local DEFINITIONS = {
       if cast:wait_event("Shout", 1) then cast:apply("Stun", cast.target) end
     end }]],
   'ability "Guard" { cooldown = 3, applies = "Shield" }',
-  'archetype "Unit" { attributes = { "health", "mana", "speed", "power" }, abilities = { "Volley", "Guard" }, effects = "Regen" }',
+  [[archetype "Unit" { attributes = { "health", "mana", "speed", "power" },
+    abilities = { "Volley", "Guard" }, effects = "Regen" }]],
   'adjust("duration", function(value) return value * 1.25 end)',
   'on("effect_stacked", "Burn", function(fx) fx.source:send("Shout") end)',
 }

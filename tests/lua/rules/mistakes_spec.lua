@@ -114,7 +114,10 @@ ability "Cast" { applies = { "Slow", "Odd" } }]])
 
   it("names both places of a duplicate", function()
     project
-      .new({ ["rules.lua"] = 'effect "Burn" {}\nrequire "more"', ["more.lua"] = '\n\neffect "Burn" {}' })
+      .new({
+        ["rules.lua"] = 'effect "Burn" {}\nrequire "more"',
+        ["more.lua"] = '\n\neffect "Burn" {}',
+      })
       :fails({ 'more.lua:3: effect "Burn"', "rules.lua:1" })
   end)
 
@@ -136,7 +139,8 @@ describe("a mistake in a file", function()
   it("is listed for each broken file in one load", function()
     project
       .new({
-        ["rules.lua"] = 'require "a"\nrequire "b"\nrequire "c"\nability "A" { applies = "InA", cots = 1 }',
+        ["rules.lua"] = 'require "a"\nrequire "b"\nrequire "c"\n'
+          .. 'ability "A" { applies = "InA", cots = 1 }',
         ["a.lua"] = 'effect "InA" {\n  duration = = }',
         ["b.lua"] = '\n\nerror("boom")',
       })
@@ -156,7 +160,11 @@ describe("a mistake in a file", function()
 
   it("names a require cycle", function()
     project
-      .new({ ["rules.lua"] = 'require "a"', ["a.lua"] = 'require "b"', ["b.lua"] = '\nrequire "a"' })
+      .new({
+        ["rules.lua"] = 'require "a"',
+        ["a.lua"] = 'require "b"',
+        ["b.lua"] = '\nrequire "a"',
+      })
       :fails({ "b.lua:2:", "cycle: a.lua -> b.lua -> a.lua" })
   end)
 

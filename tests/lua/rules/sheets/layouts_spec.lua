@@ -13,11 +13,9 @@ end
 describe("archetypes", function()
   for _, file in ipairs({ "units_unreal.csv", "units_semicolons.csv", "units_unicode.txt" }) do
     it("are read from " .. file, function()
-      local world = world_with(
-        ('load_archetypes %q attribute "armor" {} attribute "damage" {} attribute "range" {}'):format(
-          file
-        )
-      )
+      local world = world_with(([[
+        load_archetypes %q
+        attribute "armor" {} attribute "damage" {} attribute "range" {}]]):format(file))
       local found = {}
       for _, archetype in ipairs(world:definitions("archetype")) do
         local e = world:spawn(archetype.name)
@@ -34,8 +32,8 @@ end)
 
 describe("curves", function()
   local function value_at(file, curve, level, type)
-    local rules =
-      'load_curves %q attribute "x" { type = %q } effect "Read" { instant = { { "x", add = { curve = %q } } } }'
+    local rules = 'load_curves %q attribute "x" { type = %q } '
+      .. 'effect "Read" { instant = { { "x", add = { curve = %q } } } }'
     local e = world_with(rules:format(file, type or "number", curve)):spawn()
     assert(e:apply("Read", { level = level }))
     return e:get("x")
