@@ -66,7 +66,7 @@ typedef enum gkl_stored {
     GKL_NAMES,      /* the strings of the name cache */
     GKL_FUNCTIONS,  /* callback number -> function */
     GKL_CALLBACKS,  /* callback number -> its gkl_callback */
-    GKL_SCRIPTS,    /* ability name -> its activate function */
+    GKL_SCRIPTS,    /* ability's gk_name -> its activate function */
     GKL_COROUTINES, /* cast slot -> its waiting coroutine, or false */
     GKL_POOL,       /* coroutines to use again */
     GKL_LANES,
@@ -75,9 +75,11 @@ typedef enum gkl_stored {
     GKL_ENDED,     /* weak: id -> entity that has ended */
     GKL_ANCHOR,    /* the uservalue that handles share */
     GKL_TAGGED,    /* the metatable of hits and adjust subjects */
-    GKL_KEEPSAKE,
+    GKL_KEEPSAKE,  /* from here on they start as nil */
     GKL_PENDING,
     GKL_STARTING, /* the coroutine being started or rebuilt */
+    GKL_REVIVED,  /* stand-ins for what a replay finds ended */
+    GKL_STAGED,   /* what an install is working on */
     GKL_BEFORE_SWAP,
     GKL_RESULT, /* the string that the last hook returned */
     GKL_FLOATS, /* table -> its keys that hold floats, during a journaled call */
@@ -130,10 +132,21 @@ static inline void gkl_clear_stored(gkl_world *world, gkl_stored what) {
     lua_replace(world->store, (int)what);
 }
 
+static inline void gkl_push_world(lua_State *L, gkl_world *world) {
+    lua_rawgeti(world->store, GKL_ANCHOR, 1);
+    lua_xmove(world->store, L, 1);
+}
+
 /* module.c */
 
 /* NULL before luaopen_gasket. Never allocates once that has run. */
 gkl_module *gkl_find_module(lua_State *L);
+
+/* world.c and world_life.c */
+
+/* Whether the host itself is calling, outside any batch or load. */
+bool gkl_is_idle(const gkl_world *world);
+int gkl_collect_world(lua_State *L);
 
 /* class.c */
 
@@ -149,12 +162,13 @@ typedef enum gkl_member_kind {
     GKL_BARE_METAMETHOD
 } gkl_member_kind;
 
-/* Lists end with a NULL name. */
 typedef struct gkl_member {
     const char *name;
     gkl_method_fn fn;
     gkl_member_kind kind;
 } gkl_member;
+#define GKL_END_OF_MEMBERS                                                                         \
+    { NULL, NULL, GKL_METHOD }
 
 /* Makes a type's metatable. `finalize` may be NULL. Without fields, methods are found quicker. */
 void gkl_define_class(lua_State *L, gkl_module *module, gkl_type type, const char *name,

@@ -4,6 +4,8 @@
 
 #include "gasket_lua.h"
 
+#include <limits.h>
+
 #if defined(__cplusplus) && !defined(GK_LUA_IS_CXX)
 extern "C" {
 #endif
@@ -137,16 +139,16 @@ static inline bool gkl_may_yield(lua_State *L) {
 #endif
 }
 
-/* False only where the VM can tell that the function on top ignores its nth argument. */
-static inline bool gkl_takes_argument(lua_State *L, int nth) {
+/* How many arguments the function on top can see; INT_MAX where the VM cannot tell. */
+static inline int gkl_count_parameters(lua_State *L) {
 #if LUA_VERSION_NUM == 501
-    (void)L, (void)nth;
-    return true;
+    (void)L;
+    return INT_MAX;
 #else
     lua_Debug info;
     lua_pushvalue(L, -1);
     lua_getinfo(L, ">u", &info);
-    return info.isvararg || info.nparams >= nth;
+    return info.isvararg ? INT_MAX : info.nparams;
 #endif
 }
 

@@ -24,7 +24,7 @@ typedef struct gkl_frame {
     int64_t spent, bytes_at_entry;
     gkl_stop stop;
     char place[GKL_PLACE_SIZE]; /* where it was stopped */
-    const char *cause;          /* of GKL_STOP_MISUSE */
+    const char *cause;          /* of a misuse or a mismatch */
 } gkl_frame;
 
 /* watchdog.c */
@@ -40,6 +40,8 @@ enum {
     GKL_STOP_TEXT_SIZE = GKL_PLACE_SIZE + 200
 };
 void gkl_describe_stop(const gkl_frame *frame, char text[GKL_STOP_TEXT_SIZE]);
+/* Lets one of the world's threads run at full speed until its next guarded frame. */
+void gkl_unhook_thread(const gkl_module *module, lua_State *thread);
 /* Keeps LuaJIT from compiling the function at an index, where the watchdog could not see. */
 void gkl_keep_interpreted(lua_State *L, gkl_world *world, int index);
 
@@ -63,6 +65,8 @@ gk_status gkl_protect_own(gkl_world *world, int (*fn)(lua_State *, gkl_world *, 
 /* Calls a callback that takes one effect and returns nothing, if that needs no allocation. */
 bool gkl_try_direct_call(gkl_world *world, int number, bool guarded, gk_effect effect,
                          gk_status *status);
+/* Writes where a callback's function is defined. Never raises. */
+void gkl_find_callback_place(gkl_world *world, int number, char place[GKL_PLACE_SIZE]);
 /* Makes the thread for the next level of nesting. */
 void gkl_add_lane(lua_State *L, gkl_world *world, int depth);
 
@@ -73,7 +77,8 @@ typedef struct gkl_callback {
     struct gkl_callback *next;
     int number;
     bool guarded;
-    bool is_listener, is_named, wants_cause;
+    bool is_listener, is_named;
+    int parameters;
 } gkl_callback;
 
 /* Keeps the function at an absolute index until gkl_free_callback. */

@@ -32,13 +32,16 @@ typedef struct gkl_field {
     const char *const *choices;
 } gkl_field;
 
-#define GKL_CHOICE_AS(name, type, member, read, choices)                                           \
-    { name, "\"" name "\"", read, offsetof(type, member), sizeof(((type *)0)->member), choices }
 /* A word from a list, stored as its position in an enum or a bool. */
 #define GKL_CHOICE(name, type, member, choices)                                                    \
-    GKL_CHOICE_AS(name, type, member, gkl_read_choice, choices)
+    {                                                                                              \
+        name, "\"" name "\"", gkl_read_choice, offsetof(type, member),                             \
+            sizeof(((type *)0)->member), choices                                                   \
+    }
 #define GKL_READ(name, type, member, read)                                                         \
     { name, "\"" name "\"", read, offsetof(type, member), 0, NULL }
+#define GKL_READ_FIRST(what, type, member, read)                                                   \
+    { "1", what, read, offsetof(type, member), 0, NULL }
 /* A field whose function gets the whole struct. */
 #define GKL_READ_WHOLE(name, read)                                                                 \
     { name, "\"" name "\"", read, 0, 0, NULL }
@@ -49,11 +52,16 @@ typedef struct gkl_field {
 
 /* Pads or cuts the stack to a method's arguments, self included, and pushes its own slot. */
 void gkl_start_reader(gkl_reader *reader, lua_State *L, gkl_world *world, int arguments);
+/* Pops a value, and keeps it alive. */
+void gkl_reader_keep(gkl_reader *reader);
 /* Zeroed memory. */
 void *gkl_allocate(gkl_reader *reader, size_t count, size_t size);
 /* Pushes a table's field, raw, and returns its index. */
 int gkl_push_field(lua_State *L, int index, const char *name);
 bool gkl_has_field(lua_State *L, int index, const char *name);
+size_t gkl_count_entries(lua_State *L, int index);
+/* Also makes room on the stack for reading it. */
+void gkl_check_table(gkl_reader *reader, int index, const char *expected);
 
 /* Raises for a field that is not listed, naming the nearest that is. */
 void gkl_read_fields(gkl_reader *reader, int index, const gkl_field *fields, void *out);
@@ -71,6 +79,13 @@ typedef struct gkl_map_shape {
 } gkl_map_shape;
 void gkl_read_map(gkl_reader *reader, int index, const gkl_map_shape *shape, void *out);
 
+/* read_plain.c */
+
+/* A string into `name`, and anything else by `read`. */
+void gkl_read_name_or(gkl_reader *reader, int index, const char **name, gkl_read_fn read,
+                      void *out);
+/* Into a gk_name. */
+void gkl_read_name(gkl_reader *reader, int index, void *out);
 void gkl_read_text(gkl_reader *reader, int index, void *out);
 void gkl_read_texts(gkl_reader *reader, int index, void *out);
 void gkl_read_boolean(gkl_reader *reader, int index, void *out);
@@ -122,7 +137,8 @@ void gkl_read_applications(gkl_reader *reader, int index, void *out);
 /* One entry of the list that native.install takes. */
 typedef struct gkl_entry {
     const char *kind, *name, *where, *filter;
-    int fields; /* an index */
+    int fields;  /* an index */
+    int scripts; /* the index of the table that takes activate functions */
 } gkl_entry;
 
 #define GKL_DEFINITION_FIELDS(type)                                                                \

@@ -13,7 +13,8 @@ typedef struct gkl_run {
     bool calling;  /* a call is open, and its entry not yet written */
     uint32_t call;
     uint64_t floats; /* a bit for each stack index that holds one of the open call's floats */
-    bool noted_floats;
+    bool noted_floats, revived_any; /* GKL_FLOATS and GKL_REVIVED are this call's and this run's */
+    size_t values_written;          /* in the entry being written */
     bool waiting;
     int batches;
 } gkl_run;
@@ -25,6 +26,14 @@ static inline gkl_run *gkl_current_run(const gkl_world *world) {
 }
 
 /* journal.c */
+
+#define GKL_LOST_WAIT                                                                              \
+    "a script cannot wait here: not in a metamethod, an iterator, a function that "                \
+    "a library calls back, or a coroutine of its own"
+
+/* Each ends the script's run with a cause that lasts. */
+GKL_NORETURN void gkl_stop_misuse(lua_State *L, gkl_run *run, const char *cause);
+GKL_NORETURN void gkl_stop_replay(lua_State *L, gkl_run *run, const char *cause);
 
 /* A call is known by a hash of its function's name and its leading name argument. */
 uint32_t gkl_hash_text(uint32_t hash, const char *text);
@@ -62,8 +71,8 @@ bool gkl_read_plain(lua_State *L, gkl_run *run);
 
 /* coroutines.c */
 
-/* Handles GK_CALL_SCRIPT for the activate function with that callback number. */
-gk_status gkl_run_script(gkl_world *world, int number, const gk_call *call);
+/* Handles GK_CALL_SCRIPT. */
+gk_status gkl_run_script(gkl_world *world, const gk_call *call);
 /* Replays a cast on its ability's current script. Only a replay that reaches the wait in progress
  * replaces its coroutine; otherwise gk_error_message says why. Never raises. */
 bool gkl_rebuild_script(gkl_world *world, gk_cast cast);

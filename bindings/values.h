@@ -11,6 +11,7 @@ gk_value gkl_number_value(lua_State *L, int index);
 /* False for a value that the core cannot hold. Strings are borrowed. */
 bool gkl_to_value(lua_State *L, gkl_world *world, int index, gk_value *value);
 gk_value gkl_check_value(lua_State *L, gkl_world *world, int index, const char *what);
+gk_value gkl_check_param(lua_State *L, gkl_world *world, int index, const char *key);
 double gkl_check_number(lua_State *L, int index, const char *what);
 int64_t gkl_check_integer(lua_State *L, int index, const char *what);
 uint32_t gkl_check_count(lua_State *L, int index, const char *what, uint32_t least);
@@ -26,10 +27,12 @@ gk_entity gkl_check_entity(lua_State *L, gkl_world *world, int index, const char
 /* The same, or null for nil. */
 gk_entity gkl_optional_entity(lua_State *L, gkl_world *world, int index, const char *what);
 
-/* A number that stays a float, in a replay too. Return it, or pass it to gkl_set_field. */
+/* A number that stays a float, in a replay too. It must be one of the call's results. */
 void gkl_push_float(lua_State *L, gkl_world *world, double number);
 /* An integer if it is whole. */
 void gkl_push_level(lua_State *L, double number);
+/* Turns a whole float at an absolute index into an integer. */
+void gkl_make_whole(lua_State *L, int index);
 void gkl_push_value(lua_State *L, gkl_world *world, gk_value value);
 /* Its text; nil for 0. */
 void gkl_push_name(lua_State *L, gkl_world *world, gk_name name);
@@ -37,8 +40,12 @@ void gkl_push_names(lua_State *L, gkl_world *world, const gk_name *names, size_t
 void gkl_push_strings(lua_State *L, gk_strings strings);
 /* A plain table. */
 void gkl_push_params(lua_State *L, gkl_world *world, gk_params params);
-/* Pops a value into the table below it. */
-void gkl_set_field(lua_State *L, gkl_world *world, const char *key);
+/* These set a field of the table on top. NULL text is left out. */
+void gkl_set_value(lua_State *L, gkl_world *world, const char *key, gk_value value);
+void gkl_set_text(lua_State *L, const char *key, const char *text);
+
+/* sorted_keys.c */
+
 /* Pushes a userdata that holds a table's keys in order; returns NULL if one is not a plain value.
  */
 const gk_value *gkl_sort_keys(lua_State *L, gkl_world *world, int index, size_t *count);
@@ -77,17 +84,23 @@ void gkl_push_entity_by_id(lua_State *L, gkl_world *world, uint64_t id);
 gkl_handle *gkl_push_stale(lua_State *L, gkl_world *world, gkl_type type);
 /* The cached handle in a slot, if its stamp matches. Never allocates. */
 gkl_handle *gkl_find_cached(gkl_world *world, gkl_type type, uint32_t slot, uint32_t stamp);
+/* Pushes it, if so. */
+bool gkl_push_cached(lua_State *L, gkl_world *world, gkl_type type, uint32_t slot, uint32_t stamp);
+/* Takes the cached entity on top out of the cache, and leaves it on the stack. */
+void gkl_uncache_entity(lua_State *L, gkl_world *world, bool has_ended);
 /* Whether the entity at an index ended in the world's present past. */
 bool gkl_has_ended(lua_State *L, gkl_world *world, int index);
 
-/* Pushes an empty handle for a core call to fill in, which hooks during that call then get. Call
- * gkl_settle_handle as soon as the core returns, and before anything can raise. */
+/* Pushes an empty handle for a core call to fill in, which hooks during that call then get. Close
+ * that call with gkl_end_expecting in place of gkl_end. */
 gkl_handle *gkl_expect_handle(lua_State *L, gkl_world *world, gkl_type type);
-void gkl_settle_handle(lua_State *L, gkl_world *world);
+bool gkl_end_expecting(lua_State *L, gkl_world *world, gk_status status);
 
 void gkl_get_extra(lua_State *L, int handle_index, gkl_extra extra);
 /* Pops a value. The index must be absolute. */
 void gkl_set_extra(lua_State *L, gkl_world *world, int handle_index, gkl_extra extra);
+
+/* release.c */
 
 /* The world's on_release hook. */
 gk_status gkl_on_release(gk_world *core, void *context, gk_call *call);
@@ -100,8 +113,20 @@ void gkl_after_rollback(lua_State *L, gkl_world *world, int keepsake_index);
 /* Call after a restore. */
 void gkl_after_restore(lua_State *L, gkl_world *world);
 
+/* entity.c */
+
+/* Pushes one of an entity's lists of names, and returns 1. */
+int gkl_list_names(lua_State *L, gkl_handle *entity,
+                   gk_status (*list)(gk_world *, gk_entity, gk_names *));
+
+/* abilities.c */
+
+/* Pushes nil, the reason and the list of details, and returns 3. */
+int gkl_push_detailed_refusal(lua_State *L, gkl_world *world, gk_status status);
+
 /* cast.c */
 
+void gkl_push_casts(lua_State *L, gkl_world *world, gk_casts casts);
 /* Copies a cast's fields into its handle, if the core still has them. Never raises. */
 bool gkl_remember_cast(gkl_cast *cast);
 
@@ -119,7 +144,7 @@ void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit);
 void gkl_push_subject(lua_State *L, gkl_world *world, const gk_subject *subject);
 void gkl_push_payload(lua_State *L, gkl_world *world, const gk_payload *payload);
 /* Pushes a new GKL_TAGGED metatable. */
-void gkl_new_tagged_metatable(lua_State *L, gkl_world *world);
+void gkl_new_tagged_metatable(lua_State *L, int world_index);
 
 /* ledger.c */
 

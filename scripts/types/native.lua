@@ -35,10 +35,15 @@ function native.private(world) end
 ---@return table
 function native.host_proxy(world, host) end
 
----A plain copy of a params object or a host proxy, for `pairs` and `next`; else the value itself.
+---Whether the host itself is calling: no hook, handler, cast, batch or load is under way.
+---@param world any
+---@return boolean
+function native.idle(world) end
+
+---The id of an entity, effect or cast, for ordering table keys. Never journaled, and never raises.
 ---@param value any
----@return any
-function native.contents(value) end
+---@return integer?
+function native.sort_key(value) end
 
 ---Runs load-time code under the watchdog and the memory guard. Meanwhile the world refuses every
 ---change and random number. Calls nest, and each has a budget of its own.
@@ -54,12 +59,6 @@ function native.run_rules(world, fn, ...) end
 ---@param fn function
 ---@return any ...
 function native.unguarded(world, fn, ...) end
-
----Keeps LuaJIT from compiling a chunk and the functions in it, since the watchdog cannot see into
----compiled loops. Call it on every rule file. It does nothing on other VMs or with no budget.
----@param world any
----@param chunk function
-function native.watch(world, chunk) end
 
 ---True while the error in flight (watchdog, memory guard, end of the cast, replay mismatch) must
 ---not be swallowed by `pcall` or shown to an `xpcall` handler.
@@ -89,11 +88,5 @@ function native.install(world, list, mode, force) end
 ---@param world any
 ---@param fn function
 function native.before_swap(world, fn) end
-
----For tests: throws away each coroutine at every wait, so that every wake replays the journal.
----A new world starts with this on if the environment has GASKET_TEST_REPLAY=1.
----@param world any
----@param on boolean
-function native.always_replay(world, on) end
 
 return native

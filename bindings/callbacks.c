@@ -1,0 +1,136 @@
+/* Lua functions as the core's hooks: keeping them, calling them, and taking their results. */
+#include "replay.h"
+#include "values.h"
+
+static void gkl_grow_callbacks(lua_State *L, gkl_world *world) {
+    int number = world->callback_count + 1;
+    gkl_push_stored(L, world, GKL_FUNCTIONS);
+    lua_pushboolean(L, 0);
+    lua_rawseti(L, -2, number);
+    gkl_push_stored(L, world, GKL_CALLBACKS);
+    gkl_callback *callback = (gkl_callback *)lua_newuserdata(L, sizeof *callback);
+    lua_rawseti(L, -2, number);
+    lua_pop(L, 2);
+    callback->world = world;
+    callback->number = world->callback_count = number;
+    callback->next = world->free_callbacks;
+    world->free_callbacks = callback;
+}
+
+gkl_callback *gkl_new_callback(lua_State *L, gkl_world *world, int index, bool guarded) {
+    luaL_checkstack(L, 4, NULL);
+    if (guarded)
+        gkl_keep_interpreted(L, world, index);
+    if (!world->free_callbacks)
+        gkl_grow_callbacks(L, world);
+    gkl_callback *callback = world->free_callbacks;
+    world->free_callbacks = callback->next;
+    callback->next = NULL;
+    callback->guarded = guarded;
+    callback->is_listener = callback->is_named = false;
+    lua_pushvalue(L, index);
+    callback->parameters = gkl_count_parameters(L);
+    lua_xmove(L, world->store, 1);
+    lua_rawseti(world->store, GKL_FUNCTIONS, callback->number);
+    return callback;
+}
+
+void gkl_free_callback(void *callback) {
+    gkl_callback *freed = (gkl_callback *)callback;
+    gkl_world *world = freed->world;
+    lua_pushboolean(world->store, 0);
+    lua_rawseti(world->store, GKL_FUNCTIONS, freed->number);
+    freed->next = world->free_callbacks;
+    world->free_callbacks = freed;
+}
+
+typedef struct gkl_invocation {
+    const gkl_callback *callback;
+    gk_call *call;
+} gkl_invocation;
+
+/* The function has returned, so only its definition can say where the mistake is. */
+GKL_NORETURN static void gkl_wrong_result(lua_State *L, const gkl_callback *callback, int index,
+                                          const char *expected) {
+    char place[GKL_PLACE_SIZE] = "";
+    gkl_find_callback_place(callback->world, callback->number, place);
+    gkl_type_error(L, index, lua_pushfstring(L, "%sthe function's result", place), expected);
+}
+
+static void gkl_include_targets(lua_State *L, const gkl_callback *callback) {
+    gkl_world *world = callback->world;
+    if (!lua_isnil(L, 1) && !lua_istable(L, 1))
+        gkl_wrong_result(L, callback, 1, "a list of entities");
+    int count = lua_isnil(L, 1) ? 0 : (int)gkl_raw_length(L, 1);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, 1, i);
+        if (gkl_type_of(L, world->module, 3) != GKL_ENTITY)
+            gkl_wrong_result(L, callback, 3, "a list of entities");
+        gk_entity entity = gkl_check_entity(L, world, 3, "an aura's target");
+        if (gk_entity_valid(world->core, entity))
+            gkl_check(L, world, gk_aura_include(world->core, entity));
+        lua_pop(L, 1);
+    }
+}
+
+static void gkl_keep_string(lua_State *L, gkl_world *world, int index) {
+    lua_pushvalue(L, index);
+    gkl_store(L, world, GKL_RESULT);
+}
+
+/* The function's two results are at 1 and 2. */
+static void gkl_take_result(lua_State *L, const gkl_callback *callback, gk_call *call) {
+    gkl_world *world = callback->world;
+    switch (call->kind) {
+    case GK_CALL_CONDITION:
+    case GK_CALL_CAN_ACTIVATE:
+        call->result = gk_boolean(lua_toboolean(L, 1) != 0);
+        if (call->kind == GK_CALL_CAN_ACTIVATE && lua_type(L, 2) == LUA_TSTRING) {
+            call->message = lua_tostring(L, 2);
+            gkl_keep_string(L, world, 2);
+        }
+        break;
+    case GK_CALL_AURA:
+        gkl_include_targets(L, callback);
+        break;
+    case GK_CALL_DERIVE:
+    case GK_CALL_CALCULATE:
+    case GK_CALL_BEFORE_CHANGE:
+    case GK_CALL_GET:
+    case GK_CALL_MAGNITUDE:
+    case GK_CALL_INTERCEPT:
+    case GK_CALL_ADJUST:
+        if (!gkl_to_value(L, world, 1, &call->result))
+            gkl_wrong_result(L, callback, 1, "a number, boolean or string");
+        if (call->result.type == GK_STRING)
+            gkl_keep_string(L, world, 1);
+        break;
+    default:
+        break;
+    }
+}
+
+static int gkl_invoke(lua_State *L, gkl_world *world, void *data) {
+    const gkl_invocation *invocation = (const gkl_invocation *)data;
+    lua_rawgeti(world->store, GKL_FUNCTIONS, invocation->callback->number);
+    lua_xmove(world->store, L, 1);
+    lua_call(L, gkl_push_arguments(L, invocation->callback, invocation->call), 2);
+    gkl_take_result(L, invocation->callback, invocation->call);
+    return 0;
+}
+
+gk_status gkl_run_callback(gk_world *core, void *context, gk_call *call) {
+    const gkl_callback *callback = (const gkl_callback *)context;
+    gk_status status = GK_OK;
+    (void)core;
+    if (call->kind == GK_CALL_SCRIPT)
+        return gkl_run_script(callback->world, call);
+    bool is_tick = call->kind == GK_CALL_EXECUTE ||
+                   (call->kind == GK_CALL_NOTICE && call->notice == GK_ON_EFFECT_TICKED);
+    if (is_tick && gkl_try_direct_call(callback->world, callback->number, callback->guarded,
+                                       call->effect, &status))
+        return status;
+    gkl_invocation invocation = {callback, call};
+    gkl_job job = {gkl_invoke, &invocation, callback->guarded, false, callback->number};
+    return gkl_protect(callback->world, &job);
+}

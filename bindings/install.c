@@ -1,0 +1,290 @@
+/* Gives a world the loader's definitions, and moves waiting casts over to the new scripts. */
+#include "reader.h"
+#include "replay.h"
+
+#include <string.h>
+
+typedef enum gkl_install_mode {
+    GKL_SET_RULES,
+    GKL_ADD_RULES,
+    GKL_CHECK_RULES
+} gkl_install_mode;
+
+/* What GKL_STAGED holds during an install. */
+enum {
+    GKL_STAGED_LIST = 1,
+    GKL_STAGED_SCRIPTS,
+    GKL_STAGED_BEFORE_SWAP,
+    GKL_STAGED_WARNINGS
+};
+
+typedef struct gkl_install {
+    gkl_world *world;
+    gk_rules *rules;
+    gkl_callback *callbacks;
+    gkl_entry entry; /* the one being read */
+    bool swapped;
+} gkl_install;
+
+static void gkl_push_staged(lua_State *L, gkl_world *world, int what) {
+    lua_rawgeti(world->store, GKL_STAGED, what);
+    lua_xmove(world->store, L, 1);
+}
+
+static int gkl_translate(lua_State *L, gkl_world *world, void *data) {
+    gkl_install *install = (gkl_install *)data;
+    gkl_entry *entry = &install->entry;
+    gkl_reader reader;
+    gkl_push_staged(L, world, GKL_STAGED_LIST);
+    gkl_push_staged(L, world, GKL_STAGED_SCRIPTS);
+    entry->scripts = 2;
+    int count = (int)gkl_raw_length(L, 1);
+    for (int i = 1; i <= count; i++) {
+        gkl_start_reader(&reader, L, world, 2);
+        reader.callbacks = &install->callbacks;
+        lua_rawgeti(L, 1, i);
+        int table = lua_gettop(L);
+        gkl_check_table(&reader, table, "a table");
+        entry->kind = gkl_check_text(L, gkl_push_field(L, table, "kind"), "the kind");
+        entry->name = gkl_optional_text(L, gkl_push_field(L, table, "name"), "the name");
+        entry->where = gkl_optional_text(L, gkl_push_field(L, table, "where"), "the place");
+        entry->filter = gkl_optional_text(L, gkl_push_field(L, table, "filter"), "the filter");
+        entry->fields = gkl_push_field(L, table, "fields");
+        gkl_add_definition(&reader, entry, install->rules);
+        entry->kind = entry->name = entry->where = NULL;
+    }
+    return 0;
+}
+
+/* Pushes a userdata with every running cast, since the core's lists do not outlast one another. */
+static const gk_cast *gkl_collect_casts(lua_State *L, gkl_world *world, size_t *count) {
+    gk_entities listed;
+    gk_casts own;
+    gkl_check(L, world, gk_list_entities(world->core, NULL, &listed));
+    size_t entity_count = listed.count, room = 0;
+    gk_entity *entities = (gk_entity *)lua_newuserdata(L, entity_count * sizeof *entities);
+    for (size_t i = 0; i < entity_count; i++)
+        entities[i] = listed.items[i];
+    for (size_t i = 0; i < entity_count; i++) {
+        gkl_check(L, world, gk_list_casts(world->core, entities[i], &own));
+        room += own.count;
+    }
+    gk_cast *casts = (gk_cast *)lua_newuserdata(L, room * sizeof *casts);
+    *count = 0;
+    for (size_t i = 0; i < entity_count && *count < room; i++) {
+        gkl_check(L, world, gk_list_casts(world->core, entities[i], &own));
+        for (size_t j = 0; j < own.count && *count < room; j++)
+            casts[(*count)++] = own.items[j];
+    }
+    return casts;
+}
+
+static bool gkl_has_journal(gkl_world *world, gk_cast cast) {
+    size_t cursor = 0;
+    gk_value first;
+    return gk_journal_next(world->core, cast, &cursor, &first);
+}
+
+/* A cast that the new code does not match finishes on the old, so it needs its coroutine now. */
+static int gkl_rebuild_on_old_code(lua_State *L, gkl_world *world, void *data) {
+    size_t count;
+    const gk_cast *casts = gkl_collect_casts(L, world, &count);
+    (void)data;
+    for (size_t i = 0; i < count; i++) {
+        if (gkl_has_journal(world, casts[i]) && !gkl_find_coroutine(world, casts[i]))
+            gkl_rebuild_script(world, casts[i]);
+    }
+    return 0;
+}
+
+static void gkl_warn_of_mismatch(lua_State *L, gkl_world *world, gk_cast cast) {
+    gk_cast_info info;
+    lua_pushfstring(L, "the new script does not match, so the cast finishes on the old one: %s",
+                    gk_error_message(world->core));
+    gkl_mark_unreplayable(world, cast, lua_tostring(L, -1));
+    gkl_check(L, world, gk_describe_cast(world->core, cast, &info));
+    gkl_push_staged(L, world, GKL_STAGED_WARNINGS);
+    lua_pushfstring(L, "ability \"%s\": %s", gk_name_text(world->core, info.name),
+                    lua_tostring(L, -2));
+    lua_rawseti(L, -2, (int)gkl_raw_length(L, -2) + 1);
+    lua_pop(L, 2);
+}
+
+static int gkl_replay_on_new_code(lua_State *L, gkl_world *world, void *data) {
+    size_t count;
+    const gk_cast *casts = gkl_collect_casts(L, world, &count);
+    (void)data;
+    for (size_t i = 0; i < count; i++) {
+        if (gkl_has_journal(world, casts[i]) && !gkl_rebuild_script(world, casts[i]))
+            gkl_warn_of_mismatch(L, world, casts[i]);
+    }
+    return 0;
+}
+
+static int gkl_call_before_swap(lua_State *L, gkl_world *world, void *data) {
+    (void)data;
+    gkl_push_staged(L, world, GKL_STAGED_BEFORE_SWAP);
+    if (!lua_isnil(L, -1))
+        lua_call(L, 0, 0);
+    return 0;
+}
+
+static void gkl_on_swap(gk_world *core, void *context) {
+    gkl_install *install = (gkl_install *)context;
+    gkl_world *world = install->world;
+    install->swapped = true;
+    lua_rawgeti(world->store, GKL_STAGED, GKL_STAGED_SCRIPTS);
+    lua_replace(world->store, GKL_SCRIPTS);
+    gkl_protect_own(world, gkl_call_before_swap, NULL);
+    /* Past this point a failure leaves each cast on the code that it has. */
+    if (gkl_protect_own(world, gkl_replay_on_new_code, NULL) != GK_OK)
+        gk_report_error(core, "the running casts could not all be moved to the new rules");
+}
+
+/* Runs ahead of gk_add_rules, so that success cannot be followed by failure. A script whose ability
+ * is then refused is never called, and is replaced if the name is defined later. */
+static int gkl_merge_scripts(lua_State *L, gkl_world *world, void *data) {
+    (void)data;
+    gkl_push_stored(L, world, GKL_SCRIPTS);
+    gkl_push_staged(L, world, GKL_STAGED_SCRIPTS);
+    for (lua_pushnil(L); lua_next(L, 2);) {
+        int name = (int)lua_tointeger(L, -2);
+        if (gk_is_defined(world->core, GK_ABILITY, (gk_name)name))
+            lua_pop(L, 1);
+        else
+            lua_rawseti(L, 1, name);
+    }
+    return 0;
+}
+
+static void gkl_free_callbacks(gkl_callback *list) {
+    while (list) {
+        gkl_callback *next = list->next;
+        gkl_free_callback(list);
+        list = next;
+    }
+}
+
+static void gkl_adopt_callbacks(gkl_install *install) {
+    while (install->callbacks) {
+        gkl_callback *callback = install->callbacks;
+        install->callbacks = callback->next;
+        callback->next = install->world->rule_callbacks;
+        install->world->rule_callbacks = callback;
+    }
+}
+
+static gk_status gkl_set_rules(gkl_install *install, bool force, gk_reload_report *report) {
+    gkl_world *world = install->world;
+    gk_reload_options options = {force, gkl_on_swap, install};
+    gk_status status = gkl_protect_own(world, gkl_rebuild_on_old_code, NULL);
+    if (status != GK_OK)
+        return status;
+    /* A handler of the reload may add definitions, whose callbacks must outlast the old ones. */
+    gkl_callback *old = world->rule_callbacks;
+    world->rule_callbacks = NULL;
+    status = gk_set_rules(world->core, install->rules, &options, report);
+    if (!install->swapped) {
+        world->rule_callbacks = old;
+        return status;
+    }
+    gkl_adopt_callbacks(install);
+    install->callbacks = old;
+    return status;
+}
+
+static gk_status gkl_add_rules(gkl_install *install) {
+    gkl_world *world = install->world;
+    gk_status status = gkl_protect_own(world, gkl_merge_scripts, NULL);
+    if (status == GK_OK)
+        status = gk_add_rules(world->core, install->rules);
+    if (status == GK_OK) {
+        gkl_adopt_callbacks(install);
+        gkl_protect_own(world, gkl_call_before_swap, NULL);
+    }
+    return status;
+}
+
+/* Never raises, so that what it makes is always freed. */
+static gk_status gkl_run_install(gkl_install *install, gkl_install_mode mode, bool force,
+                                 gk_reload_report *report) {
+    gkl_world *world = install->world;
+    install->rules = gk_rules_create(NULL);
+    if (!install->rules)
+        return gk_fail(world->core, "not enough memory");
+    gk_status status = gkl_protect_own(world, gkl_translate, install);
+    if (status == GK_OK && mode == GKL_CHECK_RULES)
+        status = gk_check_rules(world->core, install->rules);
+    else if (status == GK_OK)
+        status =
+            mode == GKL_ADD_RULES ? gkl_add_rules(install) : gkl_set_rules(install, force, report);
+    gk_rules_destroy(install->rules);
+    gkl_free_callbacks(install->callbacks);
+    return status;
+}
+
+static int gkl_push_install_failure(lua_State *L, const gkl_install *install) {
+    const gkl_entry *entry = &install->entry;
+    const char *cause = gk_error_message(install->world->core);
+    lua_pushnil(L);
+    if (entry->kind)
+        lua_pushfstring(L, "%s%s%s \"%s\": %s", entry->where ? entry->where : "",
+                        entry->where ? ": " : "", entry->kind, entry->name ? entry->name : "",
+                        cause);
+    else
+        lua_pushstring(L, cause);
+    return 2;
+}
+
+/* Leaves the table that was staged before on the stack, and the warnings above it. */
+static void gkl_stage(lua_State *L, gkl_world *world, int list) {
+    gkl_push_stored(L, world, GKL_STAGED);
+    lua_newtable(L);
+    lua_createtable(L, GKL_STAGED_WARNINGS, 0);
+    lua_pushvalue(L, list);
+    lua_rawseti(L, -2, GKL_STAGED_LIST);
+    lua_newtable(L);
+    lua_rawseti(L, -2, GKL_STAGED_SCRIPTS);
+    lua_pushvalue(L, list + 3);
+    lua_rawseti(L, -2, GKL_STAGED_BEFORE_SWAP);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, GKL_STAGED_WARNINGS);
+    gkl_store(L, world, GKL_STAGED);
+}
+
+int gkl_native_install(lua_State *L) {
+    static const char *const modes[] = {"set", "add", "check", NULL};
+    gkl_install install;
+    gk_reload_report report = {{NULL, 0}};
+    gkl_world *world = gkl_check_world(L, 1);
+    lua_settop(L, 4);
+    gkl_push_stored(L, world, GKL_BEFORE_SWAP);
+    gkl_clear_stored(world, GKL_BEFORE_SWAP);
+    gkl_install_mode mode = (gkl_install_mode)gkl_check_choice(L, 3, "mode", modes);
+    if (!lua_istable(L, 2))
+        gkl_type_error(L, 2, "the definitions", "a list");
+    if (gkl_current_run(world) || (mode == GKL_SET_RULES && !gkl_is_idle(world)))
+        gkl_error(L, "rules cannot be loaded from a hook, handler, ability script or batch");
+
+    memset(&install, 0, sizeof install);
+    install.world = world;
+    gkl_stage(L, world, 2);
+    gkl_begin(L, world);
+    gk_status status = gkl_run_install(&install, mode, lua_toboolean(L, 4) != 0, &report);
+    lua_pushvalue(L, -2);
+    gkl_store(L, world, GKL_STAGED);
+    gkl_end(L, world, status == GK_ERROR_NOT_ALLOWED ? status : GK_OK);
+    if (status != GK_OK && !install.swapped)
+        return gkl_push_install_failure(L, &install);
+
+    int count = (int)gkl_raw_length(L, -1);
+    for (size_t i = 0; status == GK_OK && i < report.warnings.count; i++) {
+        lua_pushstring(L, report.warnings.items[i]);
+        lua_rawseti(L, -2, ++count);
+    }
+    if (status != GK_OK) {
+        lua_pushstring(L, gk_error_message(world->core));
+        lua_rawseti(L, -2, count + 1);
+    }
+    return 1;
+}

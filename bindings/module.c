@@ -1,0 +1,136 @@
+/* Opens the module: checks the Lua version, makes the types, and runs the embedded Lua. */
+#include "embedded.h"
+#include "gateway.h"
+
+#include <string.h>
+
+/* Their addresses are keys in the registry. */
+static const char gkl_registry_keys[2] = {0, 0};
+#define GKL_MODULE_KEY ((void *)&gkl_registry_keys[0])
+#define GKL_EXPORTS_KEY ((void *)&gkl_registry_keys[1])
+
+static const gkl_open_fn gkl_parts[] = {
+    gkl_open_printable,  gkl_open_world,  gkl_open_entity,       gkl_open_effect,
+    gkl_open_cast,       gkl_open_params, gkl_open_subscription, gkl_open_spawning,
+    gkl_open_attributes, gkl_open_ledger, gkl_open_applying,     gkl_open_abilities,
+    gkl_open_waits,
+};
+
+/* Until it has passed, this uses only calls that are the same in every version. */
+static void gkl_check_lua_version(lua_State *L) {
+    if (luaL_loadstring(L, "return _VERSION") != 0)
+        gkl_throw(L);
+#ifdef GKL_WEAK_SYMBOLS
+    if (lua_callk)
+        lua_callk(L, 0, 1, 0, NULL);
+    else
+        (lua_call)(L, 0, 1);
+#else
+    lua_call(L, 0, 1);
+#endif
+    const char *running = lua_tolstring(L, -1, NULL);
+    /* A host may have hidden or changed _VERSION, and then it proves nothing. */
+    if (running && strncmp(running, "Lua 5.", 6) == 0 &&
+        running[6] != '0' + LUA_VERSION_NUM % 100) {
+        lua_pushfstring(L, "gasket was built for " LUA_VERSION ", but this is %s", running);
+        gkl_throw(L);
+    }
+    lua_settop(L, -2);
+#if LUA_VERSION_NUM > 501
+    luaL_checkversion(L);
+#endif
+}
+
+gkl_module *gkl_find_module(lua_State *L) {
+    lua_pushlightuserdata(L, GKL_MODULE_KEY);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    gkl_module *module = (gkl_module *)lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return module;
+}
+
+/* The state can be closed from inside a hook, by os.exit. */
+static int gkl_close_module(lua_State *L) {
+    gkl_module *module = (gkl_module *)lua_touserdata(L, 1);
+    gkl_disarm(module, L);
+    return 0;
+}
+
+static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
+    int top = lua_gettop(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
+    if (LUA_VERSION_NUM == 501 && lua_istable(L, -1)) {
+        lua_getfield(L, -1, "jit");
+        if (lua_istable(L, -1)) {
+            lua_getfield(L, -1, "off");
+            module->jit_off = lua_isfunction(L, -1) ? luaL_ref(L, LUA_REGISTRYINDEX) : 0;
+        }
+    }
+    /* Among the VMs that call themselves 5.1, only LuaJIT has goto. */
+    module->is_luajit = LUA_VERSION_NUM == 501 && luaL_loadstring(L, "goto a ::a::") == 0;
+    lua_settop(L, top);
+}
+
+static gkl_module *gkl_new_module(lua_State *L) {
+    lua_pushlightuserdata(L, GKL_MODULE_KEY);
+    gkl_module *module = (gkl_module *)lua_newuserdata(L, sizeof *module);
+    memset(module, 0, sizeof *module);
+    lua_newtable(L);
+    lua_pushcfunction(L, gkl_close_module);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    gkl_detect_luajit(L, module);
+    for (size_t i = 0; i < sizeof gkl_parts / sizeof gkl_parts[0]; i++)
+        gkl_parts[i](L, module);
+    return module;
+}
+
+static void gkl_load_embedded(lua_State *L, const char *name) {
+    const gk_lua_script *script = gk_lua_scripts;
+    while (script->name && strcmp(script->name, name) != 0)
+        script++;
+    if (!script->name)
+        gkl_error(L, "\"%s\" is not embedded in this build of gasket", name);
+    /* Each file takes `require` as a local, on its first line so that line numbers hold. */
+    lua_pushliteral(L, "local require = ...; ");
+    lua_pushlstring(L, script->source, script->size);
+    lua_concat(L, 2);
+    const char *chunk_name = lua_pushfstring(L, "=[gasket]%s", name);
+    if (luaL_loadbuffer(L, lua_tostring(L, -2), gkl_raw_length(L, -2), chunk_name) != 0)
+        gkl_throw(L);
+}
+
+/* Its upvalue is the table of what has been loaded. */
+static int gkl_require_embedded(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1);
+    lua_getfield(L, lua_upvalueindex(1), name);
+    if (!lua_isnil(L, -1))
+        return 1;
+    gkl_load_embedded(L, name);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushcclosure(L, gkl_require_embedded, 1);
+    lua_call(L, 1, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, lua_upvalueindex(1), name);
+    return 1;
+}
+
+int luaopen_gasket(lua_State *L) {
+    gkl_check_lua_version(L);
+    lua_pushlightuserdata(L, GKL_EXPORTS_KEY);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    if (!lua_isnil(L, -1))
+        return 1;
+
+    lua_newtable(L);
+    gkl_push_native(L, gkl_new_module(L));
+    lua_setfield(L, -2, "gasket.native");
+    lua_pushcclosure(L, gkl_require_embedded, 1);
+    lua_pushliteral(L, "gasket.init");
+    lua_call(L, 1, 1);
+    lua_pushlightuserdata(L, GKL_EXPORTS_KEY);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+    return 1;
+}

@@ -1,0 +1,128 @@
+/* "gasket.native": what the embedded Lua needs from C. scripts/types/native.lua describes it. */
+#include "replay.h"
+#include "values.h"
+
+static int gkl_native_private(lua_State *L) {
+    gkl_push_stored(L, gkl_check_world(L, 1), GKL_PRIVATE);
+    return 1;
+}
+
+static int gkl_native_idle(lua_State *L) {
+    lua_pushboolean(L, gkl_is_idle(gkl_check_world(L, 1)));
+    return 1;
+}
+
+static int gkl_native_sort_key(lua_State *L) {
+    gkl_type type = gkl_type_of(L, gkl_find_module(L), 1);
+    gkl_handle *handle = (gkl_handle *)lua_touserdata(L, 1);
+    gk_effect_info info;
+    if (type > GKL_CAST || !handle->world->core)
+        return 0;
+    if (type == GKL_CAST)
+        gkl_remember_cast((gkl_cast *)handle);
+    if (type == GKL_EFFECT &&
+        gk_describe_effect(handle->world->core, handle->as.effect, &info) == GK_OK)
+        handle->id = info.id;
+    gkl_push_integer(L, (int64_t)handle->id);
+    return 1;
+}
+
+static gkl_world *gkl_check_world_and_function(lua_State *L) {
+    gkl_world *world = gkl_check_world(L, 1);
+    gkl_check_function(L, 2, "the code");
+    return world;
+}
+
+/* Calls the function at 2 with the values above it, in a frame of its own. */
+static int gkl_call_in_frame(lua_State *L, gkl_world *world, gkl_frame *frame, bool guarded) {
+    gkl_enter_frame(frame, world, L, guarded);
+    int outcome = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+    gkl_leave_frame(frame);
+    return outcome;
+}
+
+static int gkl_native_unguarded(lua_State *L) {
+    gkl_frame frame;
+    if (gkl_call_in_frame(L, gkl_check_world_and_function(L), &frame, false) != 0)
+        gkl_throw(L);
+    return lua_gettop(L) - 1;
+}
+
+/* The code runs on a thread of its own, so that the host's thread keeps its debug hook. */
+static int gkl_native_run_rules(lua_State *L) {
+    char text[GKL_STOP_TEXT_SIZE];
+    gkl_frame frame;
+    gkl_world *world = gkl_check_world_and_function(L);
+    int values = lua_gettop(L);
+    if (world->loading == GKL_MAX_NESTING)
+        gkl_error(L, "rule files are nested past the limit of %d", GKL_MAX_NESTING);
+    lua_State *thread = lua_newthread(L);
+    lua_insert(L, 2);
+    lua_pushnil(thread);
+    if (!lua_checkstack(thread, values))
+        gkl_error(L, "too many arguments");
+    lua_xmove(L, thread, values - 1);
+
+    world->loading++;
+    int outcome = gkl_call_in_frame(thread, world, &frame, true);
+    world->loading--;
+    lua_pushboolean(L, outcome == 0 && frame.stop == GKL_RUNNING);
+    if (frame.stop != GKL_RUNNING) {
+        gkl_describe_stop(&frame, text);
+        lua_pushstring(L, text);
+        return 2;
+    }
+    values = lua_gettop(thread) - 1;
+    luaL_checkstack(L, values, NULL);
+    lua_xmove(thread, L, values);
+    return values + 1;
+}
+
+static int gkl_native_must_propagate(lua_State *L) {
+    const gkl_frame *frame = gkl_check_world(L, 1)->module->frame;
+    lua_pushboolean(L, frame && frame->stop != GKL_RUNNING);
+    return 1;
+}
+
+/* A new thread inherits the watchdog's hook, and frames and journals do not depend on the thread.
+ */
+static int gkl_native_coroutine(lua_State *L) {
+    gkl_check_world_and_function(L);
+    lua_State *thread = lua_newthread(L);
+    lua_pushvalue(L, 2);
+    lua_xmove(L, thread, 1);
+    return 1;
+}
+
+static int gkl_native_before_swap(lua_State *L) {
+    gkl_world *world = gkl_check_world_and_function(L);
+    lua_settop(L, 2);
+    gkl_store(L, world, GKL_BEFORE_SWAP);
+    return 0;
+}
+
+void gkl_push_native(lua_State *L, gkl_module *module) {
+    static const luaL_Reg functions[] = {
+        {"new_world", gkl_native_new_world},
+        {"private", gkl_native_private},
+        {"idle", gkl_native_idle},
+        {"sort_key", gkl_native_sort_key},
+        {"host_proxy", gkl_native_host_proxy},
+        {"run_rules", gkl_native_run_rules},
+        {"unguarded", gkl_native_unguarded},
+        {"must_propagate", gkl_native_must_propagate},
+        {"coroutine", gkl_native_coroutine},
+        {"install", gkl_native_install},
+        {"before_swap", gkl_native_before_swap},
+        {NULL, NULL},
+    };
+    lua_newtable(L);
+    for (const luaL_Reg *function = functions; function->name; function++) {
+        lua_pushcfunction(L, function->func);
+        lua_setfield(L, -2, function->name);
+    }
+    lua_pushliteral(L, GK_VERSION);
+    lua_setfield(L, -2, "version");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module->classes[GKL_WORLD].methods);
+    lua_setfield(L, -2, "world_methods");
+}

@@ -1,0 +1,103 @@
+/* Reads queries, conditions and filters. */
+#include "reader.h"
+
+static void gkl_read_query_itself(gkl_reader *reader, int index, void *out);
+
+static bool gkl_is_list(lua_State *L, int index) {
+    return lua_istable(L, index) && gkl_raw_length(L, index) > 0;
+}
+
+static bool gkl_has_operators(lua_State *L, int index) {
+    return lua_istable(L, index) && !gkl_is_list(L, index) &&
+           (gkl_has_field(L, index, "all") || gkl_has_field(L, index, "any") ||
+            gkl_has_field(L, index, "none"));
+}
+
+static void gkl_read_members(gkl_reader *reader, int index, void *out) {
+    if (gkl_has_operators(reader->L, index))
+        gkl_read_as_list_of_one(reader, index, sizeof(gk_query), gkl_read_query_itself, out);
+    else
+        gkl_read_list(reader, index, sizeof(gk_query), gkl_read_query_itself, out);
+}
+
+static void gkl_read_query_itself(gkl_reader *reader, int index, void *out) {
+    static const gkl_field fields[] = {
+        GKL_READ("all", gk_query, all, gkl_read_members),
+        GKL_READ("any", gk_query, any, gkl_read_members),
+        GKL_READ("none", gk_query, none, gkl_read_members),
+        GKL_END_OF_FIELDS,
+    };
+    gk_query *query = (gk_query *)out;
+    if (lua_type(reader->L, index) == LUA_TSTRING) {
+        gkl_read_text(reader, index, &query->tag);
+        return;
+    }
+    gkl_check_table(reader, index, "a tag, a list of queries or { all, any, none }");
+    if (++reader->depth > GK_MAX_QUERY_DEPTH)
+        gkl_error(reader->L, "queries are nested past the limit of %d", GK_MAX_QUERY_DEPTH);
+    if (gkl_is_list(reader->L, index))
+        gkl_read_members(reader, index, &query->all);
+    else
+        gkl_read_fields(reader, index, fields, query);
+    reader->depth--;
+}
+
+void gkl_read_query(gkl_reader *reader, int index, void *out) {
+    gk_query *query = (gk_query *)gkl_allocate(reader, 1, sizeof *query);
+    gkl_read_query_itself(reader, index, query);
+    *(const gk_query **)out = query;
+}
+
+const gk_query *gkl_check_query(gkl_reader *reader, int index) {
+    const gk_query *query;
+    reader->what = "the query";
+    gkl_read_query(reader, index, &query);
+    return query;
+}
+
+const gk_query *gkl_optional_query(gkl_reader *reader, int index) {
+    return lua_isnil(reader->L, index) ? NULL : gkl_check_query(reader, index);
+}
+
+void gkl_read_condition(gkl_reader *reader, int index, void *out) {
+    static const gkl_field fields[] = {
+        GKL_READ("condition", gk_condition, name, gkl_read_text),
+        GKL_READ("params", gk_condition, params, gkl_read_params),
+        GKL_END_OF_FIELDS,
+    };
+    gk_condition *condition = (gk_condition *)out;
+    if (lua_isfunction(reader->L, index))
+        gkl_read_hook(reader, index, &condition->hook);
+    else if (lua_istable(reader->L, index) && gkl_has_field(reader->L, index, "condition"))
+        gkl_read_fields(reader, index, fields, condition);
+    else
+        gkl_read_query(reader, index, &condition->query);
+}
+
+void gkl_read_filter(gkl_reader *reader, int index, void *out) {
+    static const gkl_field fields[] = {
+        GKL_READ("name", gk_filter, name, gkl_read_text),
+        GKL_READ("key", gk_filter, key, gkl_read_text),
+        GKL_READ("tags", gk_filter, tags, gkl_read_query),
+        GKL_READ("grants", gk_filter, grants, gkl_read_query),
+        GKL_READ("source", gk_filter, source, gkl_read_entity),
+        GKL_END_OF_FIELDS,
+    };
+    if (lua_type(reader->L, index) == LUA_TSTRING)
+        gkl_read_text(reader, index, &((gk_filter *)out)->name);
+    else
+        gkl_read_fields(reader, index, fields, out);
+}
+
+void gkl_read_filters(gkl_reader *reader, int index, void *out) {
+    if (gkl_is_list(reader->L, index))
+        gkl_read_list(reader, index, sizeof(gk_filter), gkl_read_filter, out);
+    else
+        gkl_read_as_list_of_one(reader, index, sizeof(gk_filter), gkl_read_filter, out);
+}
+
+void gkl_read_filter_pointer(gkl_reader *reader, int index, void *out) {
+    gk_filter *filter = (gk_filter *)gkl_allocate(reader, 1, sizeof *filter);
+    gkl_read_filter(reader, index, filter);
+    *(const gk_filter **)out = filter;
+}

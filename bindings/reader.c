@@ -1,0 +1,192 @@
+/* Reads tables by lists of their fields, with scratch memory that an error cannot leak. */
+#include "reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    GKL_BLOCK_SIZE = 4096,
+    GKL_STACK_FOR_A_TABLE = 12
+};
+
+/* The layout of every list in the core's API. */
+typedef struct gkl_list {
+    const void *items;
+    size_t count;
+} gkl_list;
+
+void gkl_start_reader(gkl_reader *reader, lua_State *L, gkl_world *world, int arguments) {
+    if (lua_gettop(L) > arguments)
+        lua_settop(L, arguments);
+    lua_settop(L, arguments + 1);
+    reader->L = L;
+    reader->world = world;
+    reader->what = "the options";
+    reader->field = NULL;
+    reader->callbacks = NULL;
+    reader->blocks_index = arguments + 1;
+    reader->block_count = reader->depth = 0;
+    reader->unused = (char *)reader->first_block;
+    reader->room = sizeof reader->first_block;
+}
+
+void gkl_reader_keep(gkl_reader *reader) {
+    if (reader->block_count == 0) {
+        lua_newtable(reader->L);
+        lua_replace(reader->L, reader->blocks_index);
+    }
+    lua_rawseti(reader->L, reader->blocks_index, ++reader->block_count);
+}
+
+void *gkl_allocate(gkl_reader *reader, size_t count, size_t size) {
+    lua_State *L = reader->L;
+    size_t bytes = (count * size + 7) / 8 * 8;
+    if (bytes > reader->room) {
+        reader->room = bytes > GKL_BLOCK_SIZE ? bytes : (size_t)GKL_BLOCK_SIZE;
+        reader->unused = (char *)lua_newuserdata(L, reader->room);
+        gkl_reader_keep(reader);
+    }
+    void *memory = memset(reader->unused, 0, bytes);
+    reader->unused += bytes;
+    reader->room -= bytes;
+    return memory;
+}
+
+int gkl_push_field(lua_State *L, int index, const char *name) {
+    lua_pushstring(L, name);
+    lua_rawget(L, index);
+    return lua_gettop(L);
+}
+
+bool gkl_has_field(lua_State *L, int index, const char *name) {
+    bool has = !lua_isnil(L, gkl_push_field(L, index, name));
+    lua_pop(L, 1);
+    return has;
+}
+
+void gkl_check_table(gkl_reader *reader, int index, const char *expected) {
+    if (!lua_istable(reader->L, index))
+        gkl_type_error(reader->L, index, reader->what, expected);
+    luaL_checkstack(reader->L, GKL_STACK_FOR_A_TABLE, NULL);
+}
+
+/* The key below the top, as a field's name, or NULL. */
+static const char *gkl_key_as_field(lua_State *L) {
+    if (lua_type(L, -2) == LUA_TSTRING)
+        return lua_tostring(L, -2);
+    return lua_type(L, -2) == LUA_TNUMBER && lua_tonumber(L, -2) == 1 ? "1" : NULL;
+}
+
+static const gkl_field *gkl_find_field(const gkl_field *fields, const char *name) {
+    for (; name && fields->name; fields++) {
+        if (fields->name[0] == name[0] && strcmp(fields->name, name) == 0)
+            return fields;
+    }
+    return NULL;
+}
+
+/* Names the first of the unknown fields by text, so that table order does not choose. */
+GKL_NORETURN static void gkl_unknown_field(gkl_reader *reader, int index, const gkl_field *fields) {
+    lua_State *L = reader->L;
+    const char *first = NULL;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
+        if (name && !gkl_find_field(fields, name) && (!first || strcmp(name, first) < 0))
+            first = name;
+    }
+    if (!first)
+        gkl_error(L, "%s has an item where only named fields belong", reader->what);
+    gkl_suggestion suggestion = gkl_start_suggestion(first);
+    for (; fields->name; fields++) {
+        if (fields->name[0] != '1')
+            gkl_consider(&suggestion, fields->name);
+    }
+    gkl_unknown_error(L, "field", &suggestion);
+}
+
+void gkl_read_fields(gkl_reader *reader, int index, const gkl_field *fields, void *out) {
+    lua_State *L = reader->L;
+    const char *what = reader->what;
+    gkl_check_table(reader, index, "a table");
+    int key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, index); lua_settop(L, key)) {
+        const gkl_field *field = gkl_find_field(fields, gkl_key_as_field(L));
+        if (!field)
+            gkl_unknown_field(reader, index, fields);
+        reader->field = field;
+        reader->what = field->what;
+        if (field->read)
+            field->read(reader, key + 1, (char *)out + field->offset);
+        reader->what = what;
+    }
+}
+
+void gkl_read_options(gkl_reader *reader, int index, const gkl_field *fields, void *out) {
+    reader->what = "the options";
+    if (!lua_isnil(reader->L, index))
+        gkl_read_fields(reader, index, fields, out);
+}
+
+static void gkl_set_list(void *out, const void *items, size_t count) {
+    gkl_list list = {items, count};
+    memcpy(out, &list, sizeof list);
+}
+
+size_t gkl_count_entries(lua_State *L, int index) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
+void gkl_read_as_list_of_one(gkl_reader *reader, int index, size_t item_size, gkl_read_fn read,
+                             void *out) {
+    void *item = gkl_allocate(reader, 1, item_size);
+    read(reader, index, item);
+    gkl_set_list(out, item, 1);
+}
+
+void gkl_read_list(gkl_reader *reader, int index, size_t item_size, gkl_read_fn read, void *out) {
+    lua_State *L = reader->L;
+    if (lua_type(L, index) == LUA_TSTRING) {
+        gkl_read_as_list_of_one(reader, index, item_size, read, out);
+        return;
+    }
+    gkl_check_table(reader, index, "a list");
+    size_t count = gkl_count_entries(L, index);
+    char *items = (char *)gkl_allocate(reader, count, item_size);
+    int top = lua_gettop(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (int)i + 1);
+        if (lua_isnil(L, -1))
+            gkl_error(L, "%s must be a list, with no gaps or named fields", reader->what);
+        read(reader, top + 1, items + i * item_size);
+        lua_settop(L, top);
+    }
+    gkl_set_list(out, items, count);
+}
+
+static int gkl_compare_named(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void gkl_read_map(gkl_reader *reader, int index, const gkl_map_shape *shape, void *out) {
+    lua_State *L = reader->L;
+    gkl_check_table(reader, index, "a table");
+    size_t room = gkl_count_entries(L, index), count = 0;
+    char *items = (char *)gkl_allocate(reader, room, shape->item_size);
+    int key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); count < room && lua_next(L, index); lua_settop(L, key)) {
+        char *item = items + count++ * shape->item_size;
+        bool is_bare = shape->takes_bare_names && lua_type(L, key) == LUA_TNUMBER;
+        if (lua_type(L, key + is_bare) != LUA_TSTRING)
+            gkl_error(L, "%s must be keyed by name, as in { name = value }", reader->what);
+        const char *name = gkl_check_text(L, key + is_bare, "a name");
+        memcpy(item, &name, sizeof name);
+        if (!is_bare)
+            shape->read(reader, key + 1, item + shape->value_offset);
+    }
+    lua_settop(L, key - 1);
+    qsort(items, count, shape->item_size, gkl_compare_named);
+    gkl_set_list(out, items, count);
+}
