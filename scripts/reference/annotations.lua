@@ -47,7 +47,7 @@ return function(source)
       current = { name = name, doc = take().doc, fields = {}, calls = {} }
       current[tag == "alias" and "means" or "parent"] = rest ~= "" and rest or nil
       types[#types + 1] = current
-    elseif tag == "field" then
+    elseif tag == "field" and not word:find("^_") then
       local of, doc = split_type(rest)
       table.insert(current.fields, { key = word, type = of, doc = take().doc .. doc })
     elseif tag == "param" then

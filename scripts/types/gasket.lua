@@ -4,6 +4,7 @@
 ---rules returns nil and a reason.
 ---@class gasket.Module
 ---@field version string Such as "1.0.0".
+---@field _private any Not part of the API.
 local gasket = {}
 
 ---Makes a world with no rules and no entities.

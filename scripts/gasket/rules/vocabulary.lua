@@ -65,20 +65,27 @@ local function requirer(session)
 end
 
 ---@param session gasket.Session
+---@param word string
+---@param loader gasket.SheetLoader
+---@return function
+local function sheet_loader(session, word, loader)
+  return function(path, options)
+    local load = running_load(session, word)
+    arguments.check(word, "the path", shape.name, path)
+    options = arguments.check(word, "the options", loader.options, options or {})
+    return native.unguarded(load.world, sheets.run, load, loader, path, options, load:place())
+  end
+end
+
+---@param session gasket.Session
 ---@return table<string, function>
 return function(session)
-  ---@type table<string, function>
   local vocabulary = { require = requirer(session) }
   for _, schema in ipairs(kinds.list) do
     vocabulary[schema.kind] = definer(session, schema.kind)
   end
   for word, loader in pairs(sheets.by_name) do
-    vocabulary[word] = function(path, options)
-      local load = running_load(session, word)
-      arguments.check(word, "the path", shape.name, path)
-      options = arguments.check(word, "the options", loader.options, options or {})
-      return native.unguarded(load.world, sheets.run, load, loader, path, options, load:place())
-    end
+    vocabulary[word] = sheet_loader(session, word, loader)
   end
   return vocabulary
 end

@@ -219,9 +219,9 @@ end
 ---@param copy table
 ---@return boolean
 local function has_needed_fields(checker, shape, value, copy)
-  local complete, required = true, shape.required
-  for index = 1, required and #required or 0 do
-    local name = required and required[index]
+  local complete = true
+  for index = 1, shape.required and #shape.required or 0 do
+    local name = shape.required[index]
     if copy[name] == nil then
       complete = false
       if value[name] == nil then
