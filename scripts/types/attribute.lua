@@ -1,10 +1,15 @@
 ---@meta
 
+-- luacheck: no max comment line length
+
 ---What an attribute can hold.
 ---@alias gasket.Value number|boolean|string
 
 ---What a modifier does.
 ---@alias gasket.Operation "add"|"percent"|"multiply"|"override"|"min"|"max"
+
+---Whether a contribution counts, and if not, why.
+---@alias gasket.Standing "counts"|"inhibited"|"condition_false"|"out_of_context"|"outclassed"|"overridden"
 
 ---The circumstances of a read.
 ---@class gasket.ReadOptions
@@ -25,7 +30,7 @@
 ---@field group? string Its group.
 ---@field attribute? string What it modifies.
 ---@field active? boolean Whether it counts.
----@field reason? string Why it does not.
+---@field standing? gasket.Standing Why it does or does not.
 ---@field remaining? number Seconds left.
 ---@field source? gasket.Entity Where it comes from.
 ---@field effect? gasket.Effect The effect that holds it, unless it is in the ledger.

@@ -47,6 +47,7 @@ function cast:hold(effect, target) end
 ---With `commit = "manual"`: checks again, pays, and starts the cooldown.
 ---@return true? ok
 ---@return gasket.AbilityRefusal? reason
+---@return string[]? details
 function cast:commit() end
 
 ---Reports a cue to the host.

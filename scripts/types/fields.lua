@@ -81,9 +81,9 @@
 ---Ends it, and refuses it if already true.
 ---@field remove_when? gasket.Condition
 ---Effects that cannot land while it is active.
----@field immunity? gasket.Filter|gasket.Filter[]
+---@field immunity? string|gasket.Filter|(string|gasket.Filter)[]
 ---Effects that it dispels as it lands.
----@field removes? gasket.Filter|gasket.Filter[]
+---@field removes? string|gasket.Filter|(string|gasket.Filter)[]
 ---Without this, each application is a separate effect.
 ---@field stacking? gasket.Stacking
 ---Spreads another effect while it is active.
@@ -144,7 +144,7 @@
 ---Pays at the start, or at `cast:commit()`.
 ---@field commit? "start"|"manual"
 ---Effects put on the target, or else on the owner.
----@field applies? string|(string|gasket.Application)[]
+---@field applies? string|gasket.Application|(string|gasket.Application)[]
 ---The script. The cast ends when it returns.
 ---@field activate? fun(cast: gasket.Cast)
 ---Runs as a cast ends.
@@ -165,7 +165,7 @@
 ---Abilities that it has.
 ---@field abilities? string|(string|gasket.Grant)[]
 ---Effects applied as it spawns, before its pools fill.
----@field effects? string|(string|gasket.Application)[]
+---@field effects? string|gasket.Application|(string|gasket.Application)[]
 ---1 by default.
 ---@field level? number
 ---By attribute: its calculator here.
@@ -194,14 +194,15 @@
 ---An amount: a constant, a function, or a formula.
 ---@alias gasket.Magnitude number|(fun(fx: gasket.Effect): number)|gasket.Formula
 
----A test of tags. A tag matches itself and the tags below it, and `{}` matches anything.
----@alias gasket.Query string|gasket.QueryTable
+---A tag, which matches the tags below it too; a list, of which all must hold; or a table.
+---@alias gasket.Query string|gasket.Query[]|gasket.QueryTable
 
 ---A query over an entity's tags, a function, or a condition defined under a name.
 ---@alias gasket.Condition
 ---| string
 ---| fun(e: gasket.Entity, fx: gasket.Effect): any
 ---| gasket.NamedCondition
+---| gasket.Query[]
 ---| gasket.QueryTable
 
 ---How repeated applications join into one effect.
@@ -297,11 +298,9 @@
 ---Counts only in reads whose tags match.
 ---@field context? gasket.Query
 
----Every part that is given must hold.
+---Every part that is given must hold, so `{}` always does.
 ---@class gasket.QueryTable
----Any number of these.
----@field [integer] gasket.Query
----Each of these holds. Queries listed without a key mean the same.
+---Each of these holds.
 ---@field all? gasket.Query|gasket.Query[]
 ---At least one of these holds.
 ---@field any? gasket.Query|gasket.Query[]

@@ -96,9 +96,12 @@ function entries.for_binding(list, more)
     if entry.kind ~= "tags" then
       list[#list + 1] = entry
     else
-      local fields, where = entry.fields, entry.where
-      if fields[1] then
-        list[#list + 1] = { kind = "tags", where = where, fields = fields }
+      local fields, where, declared = entry.fields, entry.where, {}
+      for index, tag in ipairs(fields) do
+        declared[index] = tag
+      end
+      if declared[1] then
+        list[#list + 1] = { kind = "tags", where = where, fields = declared }
       end
       for old, new in order.pairs(fields.redirects or {}) do
         list[#list + 1] = { kind = "redirect", name = old, where = where, fields = new }

@@ -1,9 +1,10 @@
 -- Checks a value against a shape, and copies it. The copy leaves out what is wrong and mends
 -- obvious slips, so that the core can still look for its own kinds of mistake in the rest.
+local accepts = require "gasket.schema.accepts"
 local shapes = require "gasket.schema.shape"
 local words = require "gasket.text.words"
 
-local describe, quote = words.describe, words.quote
+local pick, describe, quote = accepts.pick, words.describe, words.quote
 local find, next, type = string.find, next, type
 
 local DEEPEST = 48
@@ -20,10 +21,6 @@ local NAME_PATTERN = "^[ -\255]+$"
 ---@field faults? gasket.Fault[]
 ---@field shared table[] Gains the functions and free tables that the copy shares with the original.
 ---@field too_deep? boolean
-
-local LUA_TYPES = { "boolean", "function", "number", "string", "table", "thread", "userdata" }
-local is_text = { name = true, choice = true }
-local nouns = { name = "a name", boolean = "true or false" }
 
 ---@param checker gasket.Checker
 ---@return string
@@ -59,78 +56,13 @@ local function complain(checker, complaint)
   fault(checker, (checker.depth > 0 and place(checker) .. " " or "") .. complaint)
 end
 
----@param shape gasket.Shape
----@param list string[]
----@return string[] list
-local function add_nouns(shape, list)
-  if shape.options then
-    for _, option in ipairs(shape.options) do
-      add_nouns(option, list)
-    end
-    return list
-  end
-  local noun = nouns[shape.form] or ("a " .. shape.form)
-  if shape.choices then
-    noun = words.alternatives(shape.choices, quote)
-  elseif shape.low then
-    noun = ("a whole number from %d to %d"):format(shape.low, shape.high)
-  elseif shape.subject then
-    noun = ('a table such as { "%s", %s = ... }'):format(shape.subject.name, shape.fields[1].name)
-  elseif shape.items and not shape.fields and not shape.keys then
-    noun = "a list"
-  end
-  if not words.set(list)[noun] then
-    list[#list + 1] = noun
-  end
-  return list
-end
-
 ---@param checker gasket.Checker
 ---@param shape gasket.Shape
 ---@param value any
 ---@param hint? string
 local function mismatch(checker, shape, value, hint)
-  local wanted = words.alternatives(add_nouns(shape, {}))
+  local wanted = accepts.in_words(shape)
   complain(checker, ("must be %s, not %s%s"):format(wanted, describe(value), hint or ""))
-end
-
----@param shape gasket.Shape
----@param takers table<string, gasket.Shape[]>
----@return table<string, gasket.Shape[]> takers
-local function add_takers(shape, takers)
-  for _, option in ipairs(shape.options or {}) do
-    add_takers(option, takers)
-  end
-  for _, kind in ipairs(LUA_TYPES) do
-    local form = shape.form
-    if form == kind or form == "any" or (kind == "string" and (shape.lone or is_text[form])) then
-      takers[kind] = takers[kind] or {}
-      table.insert(takers[kind], shape)
-    end
-  end
-  return takers
-end
-
----For each shape, by Lua type, the options that take such a value.
----@type table<gasket.Shape, table<string, gasket.Shape[]>>
-local takers_of = setmetatable({}, {
-  __index = function(known, shape)
-    known[shape] = add_takers(shape, {})
-    return known[shape]
-  end,
-})
-
----The shape, or the one of its options, that takes a value.
----@param shape gasket.Shape
----@param value any
----@return gasket.Shape?
-local function pick(shape, value)
-  local options = takers_of[shape][type(value)]
-  if not options then
-    return nil
-  end
-  local first = options[1]
-  return first.suits and not first.suits(value) and options[2] or first
 end
 
 ---@type table<string, fun(checker: gasket.Checker, shape: gasket.Shape, value: any): any>
@@ -272,6 +204,17 @@ local function check_unkeyed(checker, shape, value, copy)
   return count
 end
 
+---@param value table
+---@return boolean
+local function has_named_key(value)
+  for key in next, value do
+    if type(key) == "string" then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param checker gasket.Checker
 ---@param shape gasket.Shape
 ---@param value any
@@ -279,7 +222,7 @@ end
 local function as_list(checker, shape, value)
   if type(value) == "string" then
     return { value }
-  elseif shape.lone == "any" and value[1] == nil and type(next(value)) == "string" then
+  elseif shape.lone == "any" and has_named_key(value) then
     return { value }
   elseif shape.items.subject and type(value[1]) == "string" then
     complain(checker, "is a list, so each item needs braces of its own: { { ... } }")

@@ -19,17 +19,21 @@ parts.renamed_from =
 
 parts.query = shape.titled(
   "Query",
-  "A test of tags. A tag matches itself and the tags below it, and `{}` matches anything.",
+  "A tag, which matches the tags below it too; a list, of which all must hold; or a table.",
   either(name)
 )
 local queries = list(parts.query, "any")
-local query_table = record("QueryTable", "Every part that is given must hold.", {
-  items = parts.query,
-  field("all", queries, "Each of these holds. Queries listed without a key mean the same."),
-  field("any", queries, "At least one of these holds."),
-  field("none", queries, "None of these holds."),
-})
-parts.query.options[2] = query_table
+local query_table =
+  record("QueryTable", "Every part that is given must hold, so `{}` always does.", {
+    field("all", queries, "Each of these holds."),
+    field("any", queries, "At least one of these holds."),
+    field("none", queries, "None of these holds."),
+  })
+local all_of = list(parts.query)
+function all_of.suits(value)
+  return value[1] ~= nil
+end
+parts.query.options = { name, all_of, query_table }
 
 parts.test = "fun(e: gasket.Entity, fx: gasket.Effect, params: gasket.Params): any"
 parts.condition = shape.titled(
@@ -45,6 +49,7 @@ parts.condition = shape.titled(
       shape.required("condition", name, "The condition's name."),
       field("params", parts.params, "Its third argument."),
     }),
+    all_of,
     query_table
   )
 )
@@ -96,7 +101,7 @@ local filter = record("Filter", "Picks effects. Every part must match, so `{}` p
   field("tags", parts.query, "A query over its own tags."),
   field("grants", parts.query, "A query over the tags that it grants."),
 })
-parts.filters = either(filter, list(filter))
+parts.filters = either(name, filter, list(either(name, filter)))
 
 parts.applications = list(
   either(
@@ -106,7 +111,7 @@ parts.applications = list(
       field("params", parts.params, "What the effect's `param` magnitudes read."),
     })
   ),
-  "string"
+  "any"
 )
 
 parts.calculator = "fun(base: any, modifiers: gasket.Contribution[], e: gasket.Entity): any"

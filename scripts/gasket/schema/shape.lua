@@ -16,7 +16,7 @@
 ---@field choices? string[]
 ---@field signature? string A function's editor type.
 ---@field options? gasket.Shape[] An `either` takes the first that suits the value.
----@field suits? fun(value: table): boolean Tells the first of two table options from the second.
+---@field suits? fun(value: table): boolean Tells one table option from the next.
 ---@field fields? gasket.Field[]
 ---@field by_name? table<string, gasket.Field>
 ---@field subject? gasket.Field What stands first in the table, without a key.

@@ -120,12 +120,15 @@ condition "always" (function() return true end)]]
       attribute "power" {}
       effect "Boost" { duration = 9, modifiers = { { "power", add = { param = "by" } } } }
       effect "Fire" { duration = 1, tags = "Hot" } effect "Ice" { duration = 1 } effect "Rain" {}
-      effect "Ward" { duration = 9, immunity = { { tags = "Hot" }, { name = "Ice" } } }
-      ability "Slash" {}
-      archetype "Knight" { attributes = { "power" }, abilities = { { "Slash", level = 3 } },
+      effect "Ward" { duration = 9, immunity = { { tags = "Hot" }, "Ice" } }
+      ability "Slash" {} ability "Pray" { applies = { "Boost", params = { by = 1 } } }
+      archetype "Knight" { attributes = { "power" },
+        abilities = { { "Slash", level = 3 }, { name = "Pray", level = 2 } },
         effects = { "Ward", { name = "Boost", params = { by = 4 } } } }]])
     local knight = world:spawn("Knight")
     assert.same({ 4, 3 }, { knight:get("power"), knight:ability("Slash").level })
+    assert.equal(2, knight:activate("Pray").level)
+    assert.equal(5, knight:get("power"))
     check.refused("immune", knight:apply("Fire"))
     check.refused("immune", knight:apply("Ice"))
     assert.is_true(knight:apply("Rain"))

@@ -98,6 +98,7 @@ ability "Cast" { applies = { "Slow", "Odd" } }]])
     { 'effect "x" { tags = { A = true } }', "which is a list" },
     { 'effect "x" { "Debuff" }', "has no field name" },
     { 'effect "x" { requires = { nome = { "A" } } }', '(did you mean "none"?)' },
+    { 'effect "x" { requires = { "A", none = "B" } }', '"none" in requires, which is a list' },
     { 'local q = {} q[1], q[2] = q, q effect "x" { cancels = q }', "contains itself" },
     { 'ability "x" { trigger = "always" }', 'must be "granted"' },
     { 'curve "x" { "ten" }', "must be a number" },
