@@ -237,7 +237,7 @@ static int gkl_push_install_failure(lua_State *L, const gkl_install *install) {
 }
 
 /* Leaves the table that was staged before on the stack, and the warnings above it. */
-static void gkl_stage(lua_State *L, gkl_world *world, int list) {
+static void gkl_stage(lua_State *L, gkl_world *world, int list, int before_swap) {
     gkl_push_stored(L, world, GKL_STAGED);
     lua_newtable(L);
     lua_createtable(L, GKL_STAGED_WARNINGS, 0);
@@ -245,7 +245,7 @@ static void gkl_stage(lua_State *L, gkl_world *world, int list) {
     lua_rawseti(L, -2, GKL_STAGED_LIST);
     lua_newtable(L);
     lua_rawseti(L, -2, GKL_STAGED_SCRIPTS);
-    lua_pushvalue(L, list + 3);
+    lua_pushvalue(L, before_swap);
     lua_rawseti(L, -2, GKL_STAGED_BEFORE_SWAP);
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, GKL_STAGED_WARNINGS);
@@ -268,7 +268,7 @@ int gkl_native_install(lua_State *L) {
 
     memset(&install, 0, sizeof install);
     install.world = world;
-    gkl_stage(L, world, 2);
+    gkl_stage(L, world, 2, 5);
     gkl_begin(L, world);
     gk_status status = gkl_run_install(&install, mode, lua_toboolean(L, 4) != 0, &report);
     lua_pushvalue(L, -2);

@@ -16,6 +16,11 @@ static const gkl_open_fn gkl_parts[] = {
     gkl_open_waits,
 };
 
+GKL_NORETURN static void gkl_wrong_lua(lua_State *L, const char *running) {
+    lua_pushfstring(L, "gasket was built for " LUA_VERSION ", but this is %s", running);
+    gkl_throw(L);
+}
+
 /* Until it has passed, this uses only calls that are the same in every version. */
 static void gkl_check_lua_version(lua_State *L) {
     if (luaL_loadstring(L, "return _VERSION") != 0)
@@ -23,18 +28,17 @@ static void gkl_check_lua_version(lua_State *L) {
 #ifdef GKL_WEAK_SYMBOLS
     if (lua_callk)
         lua_callk(L, 0, 1, 0, NULL);
-    else
+    else if (LUA_VERSION_NUM == 501)
         (lua_call)(L, 0, 1);
+    else
+        gkl_wrong_lua(L, "Lua 5.1");
 #else
     lua_call(L, 0, 1);
 #endif
     const char *running = lua_tolstring(L, -1, NULL);
     /* A host may have hidden or changed _VERSION, and then it proves nothing. */
-    if (running && strncmp(running, "Lua 5.", 6) == 0 &&
-        running[6] != '0' + LUA_VERSION_NUM % 100) {
-        lua_pushfstring(L, "gasket was built for " LUA_VERSION ", but this is %s", running);
-        gkl_throw(L);
-    }
+    if (running && strncmp(running, "Lua 5.", 6) == 0 && running[6] != '0' + LUA_VERSION_NUM % 100)
+        gkl_wrong_lua(L, running);
     lua_settop(L, -2);
 #if LUA_VERSION_NUM > 501
     luaL_checkversion(L);
