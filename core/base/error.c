@@ -20,6 +20,17 @@ const char *gk_context_message(const gk_context *context) {
     return context->message_is_long ? context->long_message : context->short_message;
 }
 
+void gk_context_take_message(gk_context *to, gk_context *from) {
+    to->status = from->status;
+    to->message_is_long = from->message_is_long;
+    to->long_message = from->long_message;
+    to->long_capacity = from->long_capacity;
+    memcpy(to->short_message, from->short_message, strlen(from->short_message) + 1);
+    from->message_is_long = false;
+    from->long_message = NULL;
+    from->long_capacity = 0;
+}
+
 /* Formats into fresh space first, because the arguments may point at the current message. */
 static void record_error(gk_context *context, gk_status status, const char *format,
                          va_list arguments, va_list again) {

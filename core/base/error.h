@@ -56,6 +56,8 @@ typedef struct gk_context {
 void gk_context_init(gk_context *context, const gk_allocator *allocator);
 void gk_context_free(gk_context *context);
 const char *gk_context_message(const gk_context *context);
+/* Moves the recorded failure alone, over one that holds no memory. */
+void gk_context_take_message(gk_context *to, gk_context *from);
 
 /* Records a failure and returns its status. The arguments may include the current message. */
 gk_status gk_set_error(gk_context *context, gk_status status, const char *format, ...) GK_FORMAT(3);

@@ -9,6 +9,13 @@ static inline gk_value gk_nil(void) {
     return value;
 }
 
+/* An entity by its id; nil for 0. */
+static inline gk_value gk_id_value(uint64_t id) {
+    gk_value value = {id ? GK_ENTITY : GK_NIL, 0, {0}};
+    value.as.entity = id;
+    return value;
+}
+
 static inline bool gk_is_numeric(gk_type type) {
     return type == GK_NUMBER || type == GK_INTEGER;
 }

@@ -1,5 +1,7 @@
 #include "state/arena.h"
 
+#include "state/pool.h"
+
 /* Blocks come in every number of units up to this, and in powers of two above it. */
 enum {
     EXACT_CLASSES = 16
@@ -12,26 +14,6 @@ static size_t arena_class(size_t size, size_t *units) {
     for (*units = size_class; *units < needed; *units *= 2)
         size_class++;
     return size_class;
-}
-
-static void grow_arena(gk_world *world, size_t units) {
-    gk_pool *arena = &world->store.pools[GK_ARENA];
-    gk_pool larger = *arena;
-    larger.bytes = NULL;
-    larger.capacity = 0;
-    GK_RESERVE(&world->context, world->retired, world->retired.count + 1);
-    gk_pool_reserve(&world->context, &larger, arena->count + arena->count / 4 + units);
-    memcpy(larger.bytes, arena->bytes, (size_t)arena->count * GK_ARENA_UNIT);
-    gk_retired old = {arena->bytes, (size_t)arena->capacity * GK_ARENA_UNIT};
-    world->retired.items[world->retired.count++] = old;
-    *arena = larger;
-}
-
-void gk_arena_drop_retired(gk_world *world) {
-    while (world->retired.count) {
-        gk_retired old = world->retired.items[--world->retired.count];
-        gk_free(&world->context, old.block, old.size);
-    }
 }
 
 uint32_t gk_arena_new(gk_world *world, size_t size) {
@@ -47,7 +29,7 @@ uint32_t gk_arena_new(gk_world *world, size_t size) {
     }
     gk_pool *arena = &world->store.pools[GK_ARENA];
     if (arena->count + units > arena->capacity)
-        grow_arena(world, units);
+        gk_pool_grow_beside(world, arena, arena->count + arena->count / 4 + units);
     GK_KEEP(world, pools[GK_ARENA].count);
     offset = arena->count * GK_ARENA_UNIT;
     arena->count += (uint32_t)units;

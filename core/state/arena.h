@@ -8,7 +8,6 @@
 /* The offset of unset bytes. */
 uint32_t gk_arena_new(gk_world *world, size_t size);
 void gk_arena_free(gk_world *world, uint32_t offset, size_t size);
-void gk_arena_drop_retired(gk_world *world);
 
 static inline char *gk_arena_bytes(const gk_world *world, uint32_t offset) {
     return world->store.pools[GK_ARENA].bytes + offset;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 static void move_pool(gk_world *world, gk_pool *pool) {
     size_t size = (size_t)pool->capacity * pool->record_size;
-    if (world->options.allocator.resize || size > 16384)
+    if (world->options.allocator.resize || world->hook.depth || size > 16384)
         return;
     char *bytes = (char *)malloc(size);
     if (!bytes)
@@ -17,9 +17,31 @@ static void move_pool(gk_world *world, gk_pool *pool) {
 }
 #endif
 
+void gk_pool_grow_beside(gk_world *world, gk_pool *pool, size_t count) {
+    gk_pool larger = *pool;
+    larger.bytes = NULL;
+    larger.capacity = 0;
+    GK_RESERVE(&world->context, world->retired, world->retired.count + 1);
+    gk_pool_reserve(&world->context, &larger, count);
+    memcpy(larger.bytes, pool->bytes, (size_t)pool->count * pool->record_size);
+    gk_retired old = {pool->bytes, (size_t)pool->capacity * pool->record_size};
+    world->retired.items[world->retired.count++] = old;
+    *pool = larger;
+}
+
+void gk_drop_retired(gk_world *world) {
+    while (world->retired.count) {
+        gk_retired old = world->retired.items[--world->retired.count];
+        gk_free(&world->context, old.block, old.size);
+    }
+}
+
 gk_index gk_record_new(gk_world *world, gk_pool_id id) {
     gk_pool *pool = &world->store.pools[id];
-    if (!gk_pool_has_room(pool))
+    /* Whatever called a hook may still be reading records, and cannot know what the hook does. */
+    if (!gk_pool_has_room(pool) && world->hook.depth)
+        gk_pool_grow_beside(world, pool, (size_t)pool->count + 1);
+    else if (!gk_pool_has_room(pool))
         gk_pool_reserve(&world->context, pool, (size_t)pool->count + 1);
 #ifdef GK_STRESS_MOVE
     move_pool(world, pool);

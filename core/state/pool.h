@@ -8,6 +8,10 @@
 gk_index gk_record_new(gk_world *world, gk_pool_id id);
 void gk_record_free(gk_world *world, gk_pool_id id, gk_index index);
 
+/* Grows a pool into new memory, and keeps the old readable until gk_drop_retired. */
+void gk_pool_grow_beside(gk_world *world, gk_pool *pool, size_t count);
+void gk_drop_retired(gk_world *world);
+
 static inline bool gk_pool_has_room(const gk_pool *pool) {
     return pool->free || pool->count < pool->capacity;
 }

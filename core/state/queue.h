@@ -7,7 +7,8 @@
 /* In a GK_ON_TAG posting's detail: which of the tag's counts left or reached 0. */
 typedef enum gk_tag_turn {
     GK_TURN_TOTAL = 1,
-    GK_TURN_EXACT = 2
+    GK_TURN_EXACT = 2,
+    GK_TURN_TRIGGERS = 4 /* it was posted for triggers, and not only for listeners */
 } gk_tag_turn;
 
 static inline bool gk_is_heard(const gk_world *world, gk_notice notice) {

@@ -19,6 +19,11 @@ static inline uint64_t gk_timer_serial(const gk_timer_record *timer) {
     return timer->order << 2 >> 6;
 }
 
+/* What firing it takes from an update's allowance. Brief timers are what can hang an update. */
+static inline uint64_t gk_timer_weight(const gk_timer_record *timer) {
+    return timer->span < GK_TICKS_PER_SECOND / 1000 ? 100 : 1;
+}
+
 /* A timer with `left` of its `span` to go, or none (0) if that is GK_NEVER. `owner` is the effect,
  * ledger entry, grant or cast that the kind implies, and must know its entity. */
 gk_index gk_timer_start(gk_world *world, gk_timer_kind kind, gk_index owner, uint64_t serial,

@@ -37,13 +37,14 @@ typedef struct gk_landed_hit {
     gk_hit hit;
     gk_index attribute;
     uint32_t earlier; /* 1 + the hit before it on the same attribute, or 0 */
+    gk_value base_before;
 } gk_landed_hit;
 
 /* An attribute that the operation or batch has touched. */
 typedef struct gk_change {
-    gk_index attribute; /* 0 once a later entry stands for it */
-    uint32_t last_hit;
-    bool moved; /* its value has changed, which gave it its place in the order */
+    gk_index attribute;
+    uint32_t last_hit; /* 1 + its latest hit, or 0 */
+    uint64_t turn;     /* when it was last computed, which orders the notices */
     gk_value before;
     gk_value amount; /* of a meta attribute's change; otherwise nil */
 } gk_change;
@@ -52,7 +53,7 @@ typedef struct gk_change {
 typedef struct gk_tag_change {
     gk_index entity;
     gk_name tag;
-    bool exact, was_present;
+    bool exact;
 } gk_tag_change;
 
 /* Work that a lower layer leaves for `settle`. */
@@ -112,7 +113,7 @@ struct gk_world {
     gk_store store;
     gk_program program;
     uint32_t last_stamp; /* never rolled back */
-    uint32_t calls;      /* changing calls in progress, one inside another's handler */
+    uint32_t open;       /* operations under way: more than one when a hook calls in */
     uint32_t batches;
     bool dispatching;
     bool tracking;   /* reads are being noted for a node */
@@ -123,12 +124,13 @@ struct gk_world {
     bool refreshing; /* rebuilding after a load: no notices, and clock readers keep their values */
     bool undo_muted;
     bool chain_cut;
+    bool ran_dry; /* memory ran out between handlers, which has yet to be reported */
     gk_running_hook hook;
     gk_listeners listeners;
     gk_world_options options;
     gk_name_table names;
-    uint64_t rules_version; /* rises when the rules change */
-    uint64_t operations;
+    uint64_t rules_version;     /* rises when the rules change */
+    uint64_t operations, turns; /* counters that only ever rise */
 
     /* The snapshots that exist, and whether a handle is alive in any of them. */
     struct gk_snapshot *snapshots;
@@ -144,7 +146,6 @@ struct gk_world {
     GK_VECTOR(gk_posting) queue;
     uint32_t delivering; /* 1 + the entry whose handlers are running, or 0 */
     uint32_t chain_changes;
-    uint32_t handler_batches; /* `batches` when that handler began */
     gk_index running_cast;
     GK_VECTOR(gk_landed_hit) hits;
     size_t settled_hits;

@@ -16,6 +16,8 @@
 #define GK_MAX_PARAMS 1024
 /* Stacks of one effect, and charges of one ability. */
 #define GK_MAX_STACKS 1000000
+/* Stacks of an effect that has a timer for each. */
+#define GK_MAX_INDEPENDENT_STACKS 10000
 /* Handlers that trigger one another. */
 #define GK_MAX_CHAIN_DEPTH 32
 /* Changes that handlers make for one host call or timer. */
@@ -23,7 +25,7 @@
 /* Bytes in a cast's journal; past it the cast goes on, but cannot be replayed. */
 #define GK_MAX_JOURNAL_SIZE 65536
 /* The default for gk_world_options.max_timers_per_update. */
-#define GK_DEFAULT_MAX_TIMERS_PER_UPDATE 20000000
+#define GK_DEFAULT_MAX_TIMERS_PER_UPDATE 100000000
 /* Seconds on any clock, and in any finite duration: about 126 years. */
 #define GK_MAX_SECONDS 4e9
 /* The fastest that an entity's clock can run. */

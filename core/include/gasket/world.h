@@ -11,7 +11,8 @@ extern "C" {
 typedef struct gk_world_options {
     gk_allocator allocator;
     uint64_t seed;
-    /* An update that would fire more timers stops there with GK_ERROR_LIMIT. */
+    /* An update that would fire more timers stops there with GK_ERROR_LIMIT. A timer shorter than
+     * a millisecond counts as 100. */
     uint64_t max_timers_per_update;
     /* Takes quick routes for simple changes. Results are the same without; true by default. */
     bool shortcuts;

@@ -1,0 +1,227 @@
+#include "values/attribute.h"
+
+#include "state/hook.h"
+#include "state/list.h"
+#include "values/bound_field.h"
+#include "values/formula.h"
+#include "values/modifier.h"
+
+static void free_attribute_extra(gk_world *world, gk_index attribute) {
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    const gk_attribute_extra *extra = gk_attribute_extra_at(world, record->extra);
+    gk_cell_free(world, (gk_type)record->type, extra->raw);
+    gk_cell_free(world, (gk_type)record->type, extra->prior);
+    gk_cell_free(world, (gk_type)record->type, extra->last_set);
+    gk_record_free(world, GK_ATTRIBUTE_EXTRAS, record->extra);
+    record->extra = 0;
+}
+
+/* As if the attribute had always had these rules, and its present base and value. */
+static void add_attribute_extra(gk_world *world, gk_index attribute,
+                                const gk_attribute_rule *rule) {
+    gk_index index = gk_record_new(world, GK_ATTRIBUTE_EXTRAS);
+    gk_attribute_extra *extra = GK_RAW(world, gk_attribute_extra, GK_ATTRIBUTE_EXTRAS, index);
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    gk_value value = gk_stored_value(world, attribute);
+    record->extra = index;
+    if (rule->keeps_ratio) {
+        extra->anchor = record->base;
+        extra->anchor_max = gk_to_number(gk_bounds_of(world, record->entity, rule).max);
+        extra->last_max = extra->anchor_max;
+    }
+    if (rule->before_change.fn && !rule->pool) {
+        extra->raw = gk_cell_new(world, value);
+        extra->prior = gk_cell_new(world, value);
+    }
+    if (rule->set.fn)
+        extra->last_set = gk_cell_new(world, value);
+}
+
+void gk_attribute_fit_rule(gk_world *world, gk_index attribute) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    bool needs_extra =
+        rule->keeps_ratio || rule->set.fn || (rule->before_change.fn && !rule->pool && !rule->meta);
+    bool plain = gk_is_numeric(rule->type) && !needs_extra && !rule->derived && !rule->meta &&
+                 !rule->before_change.fn && !gk_calculator_of(world, attribute).fn;
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    record->flags =
+        (uint8_t)((record->flags & ~GK_ATTRIBUTE_PLAIN) | (plain ? GK_ATTRIBUTE_PLAIN : 0));
+    if (rule->get.fn)
+        gk_edit_entity(world, record->entity)->has_bound = true;
+    if (!rule->derived)
+        gk_forget_reads(world, GK_KEY(GK_NODE_BASE, attribute));
+    if (needs_extra && !record->extra)
+        add_attribute_extra(world, attribute, rule);
+    else if (!needs_extra && record->extra)
+        free_attribute_extra(world, attribute);
+}
+
+void gk_attribute_mark_dirty(gk_world *world, gk_index attribute) {
+    if (gk_rule_of_attribute(world, attribute)->derived)
+        gk_mark_dirty(world, GK_KEY(GK_NODE_BASE, attribute));
+    gk_mark_dirty(world, GK_KEY(GK_NODE_VALUE, attribute));
+}
+
+static void signal_presence(gk_world *world, gk_index entity, gk_name name) {
+    gk_signal(world, entity, GK_SIGNAL_VALUE, name);
+    gk_signal(world, entity, GK_SIGNAL_BASE, name);
+    gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_ATTRIBUTES);
+}
+
+gk_index gk_attribute_new(gk_world *world, gk_index entity, gk_name name, gk_value base) {
+    const gk_attribute_rule *rule = gk_attribute_named(world, name);
+    gk_index attribute = gk_record_new(world, GK_ATTRIBUTES);
+    gk_attribute_record *record = GK_RAW(world, gk_attribute_record, GK_ATTRIBUTES, attribute);
+    record->name = name;
+    record->entity = entity;
+    record->type = (uint8_t)rule->type;
+    record->flags = GK_ATTRIBUTE_FRESH;
+    if (base.type == GK_NIL && rule->starts_full)
+        record->flags |= GK_ATTRIBUTE_FILLING;
+    if (base.type == GK_NIL || rule->meta)
+        base = rule->meta ? gk_zero_of(rule->type) : rule->base;
+    record->base = gk_cell_new(world, base);
+    record->value = gk_cell_new(world, base);
+    gk_assign(world, entity, GK_KEY_ATTRIBUTE, name, attribute);
+    gk_attribute_fit_rule(world, attribute);
+    gk_touch(world, attribute);
+    gk_attribute_mark_dirty(world, attribute);
+    signal_presence(world, entity, name);
+    return attribute;
+}
+
+void gk_attribute_free(gk_world *world, gk_index attribute) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    while (record->modifiers)
+        gk_modifier_unlink(world, record->modifiers);
+    gk_forget_reads(world, GK_KEY(GK_NODE_BASE, attribute));
+    gk_forget_reads(world, GK_KEY(GK_NODE_VALUE, attribute));
+    if (record->extra)
+        free_attribute_extra(world, attribute);
+    gk_cell_free(world, (gk_type)record->type, record->base);
+    gk_cell_free(world, (gk_type)record->type, record->value);
+    if (!gk_entity_at(world, record->entity)->ended) {
+        gk_assign(world, record->entity, GK_KEY_ATTRIBUTE, record->name, 0);
+        signal_presence(world, record->entity, record->name);
+    }
+    gk_record_free(world, GK_ATTRIBUTES, attribute);
+}
+
+static void add_if_lacking(gk_world *world, gk_index entity, gk_name name, gk_value base) {
+    if (name && !gk_attribute_of(world, entity, name))
+        gk_attribute_new(world, entity, name, base);
+}
+
+void gk_add_attributes(gk_world *world, gk_index entity, gk_kit_items items) {
+    /* Each new attribute joins world->changes, which so serves as the list still to look at. */
+    size_t first = world->changes.count;
+    for (size_t i = 0; i < items.count; i++)
+        add_if_lacking(world, entity, items.items[i].name, items.items[i].value);
+    for (size_t i = first; i < world->changes.count; i++) {
+        const gk_attribute_rule *rule =
+            gk_rule_of_attribute(world, world->changes.items[i].attribute);
+        add_if_lacking(world, entity, rule->derive_from, gk_nil());
+        add_if_lacking(world, entity, rule->min.attribute, gk_nil());
+        add_if_lacking(world, entity, rule->max.attribute, gk_nil());
+    }
+    for (size_t i = first; i < world->changes.count; i++)
+        gk_adopt_field(world, world->changes.items[i].attribute);
+    if (world->changes.count > first)
+        gk_modifiers_link_waiting(world, entity);
+}
+
+gk_change *gk_touch(gk_world *world, gk_index attribute) {
+    uint32_t place = gk_attribute_at(world, attribute)->change;
+    if (!place) {
+        gk_value before =
+            gk_scratch_value(&world->context, &world->scratch, gk_stored_value(world, attribute));
+        gk_change change = {attribute, 0, 0, before, gk_nil()};
+        *GK_ADD_TO(world, changes) = change;
+        place = (uint32_t)world->changes.count;
+        gk_edit_attribute(world, attribute)->change = place;
+    }
+    return &world->changes.items[place - 1];
+}
+
+bool gk_run_before_change(gk_world *world, gk_index attribute, gk_value *value,
+                          gk_value old_value) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    const gk_attribute_rule *rule = gk_attribute_named(world, record->name);
+    gk_call call;
+    gk_call_init(&call, GK_CALL_BEFORE_CHANGE, gk_entity_handle(world, record->entity));
+    call.name = record->name;
+    call.value = *value;
+    call.old_value = old_value;
+    if (!gk_run_hook_for(world, rule->before_change, &call, rule->label.title, "before_change",
+                         rule->type, rule->round))
+        return false;
+    *value = call.result;
+    return true;
+}
+
+static gk_value report_meta(gk_world *world, gk_index attribute, gk_value amount) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    gk_bounds bounds = gk_bounds_of(world, gk_attribute_at(world, attribute)->entity, rule);
+    gk_change change = {
+        attribute, 0, ++world->turns, gk_zero_of(rule->type),
+        gk_scratch_value(&world->context, &world->scratch, gk_clamp(amount, &bounds))};
+    *GK_ADD_TO(world, changes) = change;
+    return change.amount;
+}
+
+gk_value gk_write_base(gk_world *world, gk_index attribute, gk_value base) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    gk_value old = gk_stored_base(world, attribute);
+    if (rule->derived)
+        GK_RAISE(world, GK_ERROR_ARGUMENT,
+                 "attribute \"%s\" is derived, so its base cannot be changed; use a modifier",
+                 gk_text_of(world, rule->label.name));
+    if (rule->before_change.fn && (rule->pool || rule->meta) && !gk_values_equal(old, base) &&
+        !gk_run_before_change(world, attribute, &base, old))
+        gk_raise_hook_failure(world);
+    if (rule->meta)
+        return report_meta(world, attribute, base);
+    gk_touch(world, attribute);
+    if (gk_values_equal(old, base))
+        return base;
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    gk_cell_set(world, &record->base, base);
+    if (rule->keeps_ratio) {
+        gk_attribute_extra *extra = gk_edit_attribute_extra(world, record->extra);
+        extra->anchor = record->base;
+        extra->anchor_max = extra->last_max;
+    }
+    gk_mark_dirty(world, GK_KEY(GK_NODE_VALUE, attribute));
+    gk_signal(world, record->entity, GK_SIGNAL_BASE, record->name);
+    return gk_stored_base(world, attribute);
+}
+
+gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_value value,
+                          bool rounds) {
+    gk_value fitted = value;
+    gk_status status = gk_convert(&fitted, rule->type, rule->round);
+    const char *name = gk_text_of(world, rule->label.name);
+    if (status == GK_ERROR_TYPE)
+        GK_RAISE(world, status, "attribute \"%s\" takes %s, not %s", name,
+                 gk_type_phrase(rule->type),
+                 gk_type_phrase(value.type == GK_INTEGER ? GK_NUMBER : value.type));
+    if (status != GK_OK)
+        GK_RAISE(world, status, "attribute \"%s\": %s", name, gk_status_text(status));
+    if (!rounds && !gk_values_equal(fitted, value))
+        GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" takes an integer, not %.14g", name,
+                 value.as.number);
+    return fitted;
+}
+
+gk_value gk_base_plus(gk_world *world, gk_index attribute, gk_value amount) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    gk_value sum;
+    if (!gk_is_numeric(rule->type))
+        GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" is %s, so nothing can be added to it",
+                 gk_text_of(world, rule->label.name), gk_type_phrase(rule->type));
+    if (!gk_sum(gk_stored_base(world, attribute), gk_fit_attribute(world, rule, amount, true),
+                &sum))
+        GK_RAISE(world, GK_ERROR_OVERFLOW, "attribute \"%s\": %s",
+                 gk_text_of(world, rule->label.name), gk_status_text(GK_ERROR_OVERFLOW));
+    return gk_fit_attribute(world, rule, sum, true);
+}

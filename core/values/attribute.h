@@ -1,0 +1,36 @@
+/* Attribute records: adding them to an entity, and writing their bases. */
+#ifndef GK_VALUES_ATTRIBUTE_H
+#define GK_VALUES_ATTRIBUTE_H
+
+#include "values/reading.h"
+
+/* A record for an attribute that the entity lacks, with its base in the attribute's type or nil
+ * for the default. It is FRESH, and waits to be computed. It calls no hook. */
+gk_index gk_attribute_new(gk_world *world, gk_index entity, gk_name name, gk_value base);
+/* Sets PLAIN, and adds or drops the extra record, as the current rules need. */
+void gk_attribute_fit_rule(gk_world *world, gk_index attribute);
+/* Has its derived base and its value computed again. */
+void gk_attribute_mark_dirty(gk_world *world, gk_index attribute);
+/* Frees it. Its modifiers stay with their owners, waiting. */
+void gk_attribute_free(gk_world *world, gk_index attribute);
+
+/* Gives an entity those of these attributes that it lacks, and the ones that they name as a bound
+ * or `from`. Hosts' fields are asked for their bases. */
+void gk_add_attributes(gk_world *world, gk_index entity, gk_kit_items items);
+
+/* Its entry in world->changes, which is made if need be. The address holds until the next. */
+gk_change *gk_touch(gk_world *world, gk_index attribute);
+
+/* Writes a base of the attribute's type, and returns what `before_change` let through. A meta
+ * attribute only reports it. Raises for a derived one. */
+gk_value gk_write_base(gk_world *world, gk_index attribute, gk_value base);
+/* The base plus an amount, in the attribute's type. Raises if that cannot be. */
+gk_value gk_base_plus(gk_world *world, gk_index attribute, gk_value amount);
+/* Converts a value to an attribute's type, or raises. Only with `rounds` may it lose a fraction. */
+gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_value value,
+                          bool rounds);
+
+/* Asks the attribute's `before_change`. False if that fails, with the error recorded. */
+bool gk_run_before_change(gk_world *world, gk_index attribute, gk_value *value, gk_value old_value);
+
+#endif

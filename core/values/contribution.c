@@ -1,0 +1,127 @@
+#include "values/contribution.h"
+
+#include "state/handle.h"
+#include "state/list.h"
+#include "state/timer.h"
+#include "values/modifier.h"
+
+gk_ticks gk_effect_left(const gk_world *world, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (!(record->flags & GK_EFFECT_ON))
+        return 0;
+    gk_index last = record->expiry;
+    uint32_t timers = 1;
+    for (; gk_timer_at(world, last)->sibling; timers++)
+        last = gk_timer_at(world, last)->sibling;
+    bool each = gk_rule_of_effect(world, effect)->stacking.duration == GK_DURATION_INDEPENDENT;
+    return each && timers < record->stacks ? GK_NEVER : gk_timer_left(world, last);
+}
+
+static gk_standing standing_of(const gk_world *world, unsigned flags, const gk_test *test,
+                               gk_tags context) {
+    if (flags & GK_MODIFIER_INHIBITED)
+        return GK_INHIBITED;
+    if (flags & GK_MODIFIER_OFF)
+        return GK_CONDITION_FALSE;
+    return test && !gk_test_passes_tags(&world->names, test, context) ? GK_OUT_OF_CONTEXT
+                                                                      : GK_COUNTS;
+}
+
+static void describe_contribution(const gk_world *world, gk_index modifier, gk_tags context,
+                                  gk_contribution *item) {
+    const gk_modifier_record *record = gk_modifier_at(world, modifier);
+    gk_modifier_facts facts = gk_facts_of(world, modifier);
+    gk_entity source;
+    item->op = (gk_op)record->op;
+    item->standing = standing_of(world, record->flags, facts.context, context);
+    item->value = gk_modifier_value(world, modifier);
+    item->group = facts.group ? gk_text_of(world, facts.group) : NULL;
+    item->attribute = facts.attribute;
+    item->stage = facts.stage;
+    item->priority = facts.priority;
+    if (record->flags & GK_MODIFIER_LEDGER) {
+        const gk_ledger_record *entry = gk_ledger_at(world, record->owner);
+        item->key = gk_blob_text(world, entry->key);
+        item->remaining = gk_to_seconds(gk_timer_left(world, entry->timer));
+        source = entry->source;
+    } else {
+        item->key = gk_text_of(world, gk_effect_at(world, record->owner)->name);
+        item->effect = gk_effect_handle(world, record->owner);
+        item->remaining = gk_to_seconds(gk_effect_left(world, record->owner));
+        source = gk_effect_at(world, record->owner)->source;
+    }
+    item->source = gk_entity_handle(world, gk_living_entity(world, source));
+}
+
+static bool is_penalty(const gk_contribution *item) {
+    return gk_to_number(item->value) < (item->op == GK_MULTIPLY ? 1 : 0);
+}
+
+/* Negative, zero or positive, like strcmp. Zero means that only one of the two can count. */
+static int compare_rivalry(const gk_contribution *a, const gk_contribution *b) {
+    if (a->stage != b->stage)
+        return a->stage < b->stage ? -1 : 1;
+    if (a->op != b->op)
+        return (int)a->op - (int)b->op;
+    return a->group != b->group ? strcmp(a->group, b->group) : is_penalty(a) - is_penalty(b);
+}
+
+static bool rival_before(const void *unused, const void *left, const void *right) {
+    const gk_contribution *a = *(gk_contribution *const *)left;
+    const gk_contribution *b = *(gk_contribution *const *)right;
+    int rivalry = compare_rivalry(a, b);
+    (void)unused;
+    if (rivalry)
+        return rivalry < 0;
+    return is_penalty(a) ? gk_less(a->value, b->value) : gk_less(b->value, a->value);
+}
+
+/* Floors, caps and overrides already let only the strongest through. */
+static void mark_outclassed(gk_world *world, gk_contribution_list list) {
+    gk_contribution **rivals = GK_SCRATCH(world, gk_contribution *, list.count);
+    size_t count = 0;
+    for (gk_contribution *item = list.items; item < list.items + list.count; item++)
+        if (item->group && item->standing == GK_COUNTS && item->op <= GK_MULTIPLY)
+            rivals[count++] = item;
+    gk_sort(&world->context, &world->scratch, (void *)rivals, count, sizeof(gk_contribution *),
+            rival_before, NULL);
+    for (size_t i = 1; i < count; i++)
+        if (compare_rivalry(rivals[i - 1], rivals[i]) == 0)
+            rivals[i]->standing = GK_OUTCLASSED;
+}
+
+gk_contribution_list gk_contributions_of(gk_world *world, gk_index attribute, gk_tags context) {
+    gk_index first = gk_attribute_at(world, attribute)->modifiers;
+    gk_contribution_list list = {
+        GK_SCRATCH(world, gk_contribution, gk_list_length(world, GK_MODIFIERS, first)), 0};
+    GK_EACH (world, GK_MODIFIERS, modifier, first)
+        describe_contribution(world, modifier, context, &list.items[list.count++]);
+    mark_outclassed(world, list);
+    return list;
+}
+
+void gk_mark_overridden(gk_contribution_list list) {
+    gk_contribution *winner = NULL;
+    for (gk_contribution *item = list.items; item < list.items + list.count; item++) {
+        if (item->op != GK_OVERRIDE || item->standing != GK_COUNTS)
+            continue;
+        bool contested = winner && winner->stage == item->stage;
+        if (contested && item->priority < winner->priority) {
+            item->standing = GK_OVERRIDDEN;
+            continue;
+        }
+        if (contested)
+            winner->standing = GK_OVERRIDDEN;
+        winner = item;
+    }
+}
+
+static bool priority_before(const void *unused, const void *left, const void *right) {
+    const gk_contribution *a = (const gk_contribution *)left, *b = (const gk_contribution *)right;
+    (void)unused;
+    return a->stage != b->stage ? a->stage < b->stage : a->priority > b->priority;
+}
+
+void gk_sort_by_priority(gk_world *world, gk_contribution_list list) {
+    GK_SORT(world, list.items, list.count, priority_before, NULL);
+}

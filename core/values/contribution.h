@@ -1,0 +1,22 @@
+/* An attribute's modifiers as a list that says which count, and why the others do not. */
+#ifndef GK_VALUES_CONTRIBUTION_H
+#define GK_VALUES_CONTRIBUTION_H
+
+#include "state/world.h"
+
+typedef struct gk_contribution_list {
+    gk_contribution *items;
+    size_t count;
+} gk_contribution_list;
+
+/* By stage and then age, in scratch memory. It does not pick among overrides. */
+gk_contribution_list gk_contributions_of(gk_world *world, gk_index attribute, gk_tags context);
+/* Marks the overrides that lose, in a list that is still by stage and age. */
+void gk_mark_overridden(gk_contribution_list list);
+/* Into the order that calculators and hosts see. */
+void gk_sort_by_priority(gk_world *world, gk_contribution_list list);
+
+/* An effect's time left: that of its last stack to expire. */
+gk_ticks gk_effect_left(const gk_world *world, gk_index effect);
+
+#endif

@@ -1,0 +1,94 @@
+#include "values/formula.h"
+
+#include "state/hook.h"
+#include "state/list.h"
+#include "values/modifier.h"
+#include "values/stage.h"
+
+gk_hook gk_calculator_of(const gk_world *world, gk_index attribute) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    const gk_archetype_rule *archetype =
+        gk_archetype_named(world, gk_entity_at(world, record->entity)->archetype);
+    gk_hook hook = {NULL, NULL};
+    if (archetype)
+        hook = gk_hook_for(archetype->calculate, record->name);
+    return hook.fn ? hook : gk_attribute_named(world, record->name)->calculate;
+}
+
+bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *results,
+                   size_t *result_count) {
+    for (size_t at = 0; at < list.count;) {
+        int32_t number = list.items[at].stage;
+        gk_stage stage;
+        GK_ZERO(stage);
+        for (; at < list.count && list.items[at].stage == number; at++)
+            if (list.items[at].standing == GK_COUNTS)
+                gk_stage_add(&stage, list.items[at].op, list.items[at].value,
+                             list.items[at].priority);
+        if (!gk_stage_run(&stage, value))
+            return false;
+        if (results && stage.seen) {
+            gk_stage_result result = {number, *value};
+            results[(*result_count)++] = result;
+        }
+    }
+    return true;
+}
+
+static gk_status run_calculator(gk_world *world, gk_hook hook, gk_index attribute, gk_tags context,
+                                gk_value *value) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    const gk_attribute_rule *rule = gk_attribute_named(world, record->name);
+    gk_contribution_list all = gk_contributions_of(world, attribute, context);
+    gk_contribution_list counting = {all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].standing == GK_COUNTS)
+            counting.items[counting.count++] = all.items[i];
+    gk_sort_by_priority(world, counting);
+    gk_call call;
+    gk_call_init(&call, GK_CALL_CALCULATE, gk_entity_handle(world, record->entity));
+    call.name = record->name;
+    call.value = *value;
+    call.contributions.items = counting.items;
+    call.contributions.count = counting.count;
+    if (!gk_run_hook_for(world, hook, &call, rule->label.title, "calculate", rule->type,
+                         rule->round))
+        return GK_ERROR_HOOK;
+    *value = call.result;
+    return GK_OK;
+}
+
+/* One stage straight from the records, unless one of them has a stage, a group or a context. */
+static bool run_modifiers(gk_world *world, gk_index attribute, gk_tags context, gk_value *value) {
+    gk_stage stage;
+    GK_ZERO(stage);
+    for (gk_index modifier = gk_attribute_at(world, attribute)->modifiers; modifier;) {
+        const gk_modifier_record *record = gk_modifier_at(world, modifier);
+        if (record->flags & GK_MODIFIER_FANCY)
+            return gk_run_stages(gk_contributions_of(world, attribute, context), value, NULL, NULL);
+        if (!(record->flags & (GK_MODIFIER_INHIBITED | GK_MODIFIER_OFF)))
+            gk_stage_add(&stage, (gk_op)record->op, gk_modifier_value(world, modifier),
+                         record->op == GK_OVERRIDE ? gk_facts_of(world, modifier).priority : 0);
+        modifier = record->link.next;
+    }
+    return gk_stage_run(&stage, value);
+}
+
+gk_status gk_fold(gk_world *world, gk_index attribute, gk_tags context, gk_value *value) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    if (!(record->flags & GK_ATTRIBUTE_PLAIN)) {
+        gk_hook calculator = gk_calculator_of(world, attribute);
+        if (calculator.fn)
+            return run_calculator(world, calculator, attribute, context, value);
+    }
+    if (!record->modifiers)
+        return GK_OK;
+    const gk_attribute_rule *rule = gk_attribute_named(world, record->name);
+    gk_status status = run_modifiers(world, attribute, context, value)
+                           ? gk_convert(value, rule->type, rule->round)
+                           : GK_ERROR_OVERFLOW;
+    if (status != GK_OK)
+        gk_set_error(&world->context, status, "%s: with its modifiers, %s", rule->label.title,
+                     gk_status_text(status));
+    return status;
+}

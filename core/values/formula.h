@@ -1,0 +1,19 @@
+/* From a base and its modifiers to a value, before bounds. */
+#ifndef GK_VALUES_FORMULA_H
+#define GK_VALUES_FORMULA_H
+
+#include "values/contribution.h"
+
+/* The archetype's or the attribute's calculator, or an absent hook. */
+gk_hook gk_calculator_of(const gk_world *world, gk_index attribute);
+
+/* `value` goes in as the base and comes out in the attribute's type. A failure is recorded and
+ * returned: GK_ERROR_HOOK for a calculator's, or else the arithmetic's. */
+gk_status gk_fold(gk_world *world, gk_index attribute, gk_tags context, gk_value *value);
+
+/* Runs the stages of a list, and notes each one's result if `results` has room for one an item.
+ * False if an integer overflowed. */
+bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *results,
+                   size_t *result_count);
+
+#endif

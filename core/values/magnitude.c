@@ -1,0 +1,164 @@
+#include "values/magnitude.h"
+
+#include "state/clock.h"
+#include "state/hook.h"
+#include "state/params.h"
+#include "state/pool.h"
+#include "values/reading.h"
+
+static gk_value read_party(gk_world *world, gk_index party, const gk_amount *amount,
+                           gk_index effect) {
+    gk_tags context = {NULL, 0};
+    gk_index attribute = gk_attribute_of(world, party, amount->attribute);
+    if (gk_attribute_at(world, attribute)->flags & GK_ATTRIBUTE_CONTEXTUAL)
+        context = gk_effect_tags(world, effect, true);
+    return gk_read_part(world, party, amount->attribute, amount->read, context);
+}
+
+static gk_value read_source(gk_world *world, const gk_amount *amount, const gk_place *place) {
+    const gk_effect_record *effect = gk_effect_at(world, place->effect);
+    gk_index source = gk_living_entity(world, effect->source);
+    if (!source || (effect->flags & GK_EFFECT_PREPARED && !place->live)) {
+        gk_value last =
+            gk_params_get(world, gk_extra_of(world, place->effect)->captures, amount->last_key);
+        if (last.type != GK_NIL)
+            return last;
+    }
+    return source ? read_party(world, source, amount, place->effect)
+                  : gk_attribute_named(world, amount->attribute)->base;
+}
+
+static gk_status run_magnitude_hook(gk_world *world, const gk_amount *amount, const gk_place *place,
+                                    gk_value *x) {
+    gk_call call;
+    gk_call_init(&call, GK_CALL_MAGNITUDE,
+                 gk_entity_handle(world, gk_effect_at(world, place->effect)->target));
+    call.effect = gk_effect_handle(world, place->effect);
+    if (!gk_run_hook(world, amount->hook, &call, place->title, place->field))
+        return GK_REFUSED_ERROR;
+    *x = gk_scratch_value(&world->context, &world->scratch, call.result);
+    return GK_OK;
+}
+
+static gk_status read_x(gk_world *world, const gk_amount *amount, const gk_place *place,
+                        gk_value *x) {
+    const gk_effect_record *effect = gk_effect_at(world, place->effect);
+    switch (amount->kind) {
+    case GK_MAGNITUDE_CURVE:
+        *x = gk_number(gk_curve_at(amount->points, effect->level));
+        return GK_OK;
+    case GK_MAGNITUDE_SOURCE:
+        *x = read_source(world, amount, place);
+        return GK_OK;
+    case GK_MAGNITUDE_TARGET:
+        *x = read_party(world, effect->target, amount, place->effect);
+        return GK_OK;
+    case GK_MAGNITUDE_PARAM:
+        *x = gk_params_get(world, gk_extra_of(world, place->effect)->params, amount->param);
+        *x = x->type == GK_NIL ? amount->constant : *x;
+        if (x->type == GK_NIL)
+            return gk_set_error(&world->context, GK_ERROR_ARGUMENT,
+                                "%s: %s needs the param \"%s\", which has no default", place->title,
+                                place->field, amount->param);
+        return GK_OK;
+    default:
+        return run_magnitude_hook(world, amount, place, x);
+    }
+}
+
+gk_value gk_scale_and_offset(gk_value x, double scale, double offset) {
+    if (!gk_is_numeric(x.type) || (scale == 1 && offset == 0))
+        return x;
+    /* Negating keeps a 64-bit integer exact, as in taking away what a param says. */
+    if (x.type == GK_INTEGER && scale == -1 && offset == 0 && x.as.integer != INT64_MIN)
+        return gk_integer(-x.as.integer);
+    return gk_number(gk_to_number(x) * scale + offset);
+}
+
+gk_status gk_amount_value(gk_world *world, const gk_amount *amount, const gk_place *place,
+                          gk_value *value) {
+    if (amount->kind == GK_MAGNITUDE_CONSTANT) {
+        *value = amount->constant;
+        return GK_OK;
+    }
+    gk_value x = gk_nil();
+    if (amount->snapshot)
+        x = gk_params_get(world, gk_extra_of(world, place->effect)->captures, amount->snapshot_key);
+    gk_status status = x.type == GK_NIL ? read_x(world, amount, place, &x) : GK_OK;
+    *value = gk_scale_and_offset(x, amount->scale, amount->offset);
+    return status;
+}
+
+GK_NORETURN static void raise_bad_amount(gk_world *world, const gk_amount *amount,
+                                         const gk_place *place, gk_value value) {
+    bool numeric = gk_is_numeric(value.type);
+    gk_status misuse = numeric ? GK_ERROR_NOT_FINITE : GK_ERROR_TYPE;
+    GK_RAISE(world, amount->kind == GK_MAGNITUDE_HOOK ? GK_REFUSED_ERROR : misuse,
+             "%s: %s must be a finite number, but is %s", place->title, place->field,
+             numeric ? "not finite" : gk_type_phrase(value.type));
+}
+
+static gk_value amount_or_raise(gk_world *world, const gk_amount *amount, const gk_place *place) {
+    gk_value value;
+    world->context.status = gk_amount_value(world, amount, place, &value);
+    if (world->context.status != GK_OK)
+        gk_reraise(&world->context);
+    return value;
+}
+
+gk_value gk_amount_number(gk_world *world, const gk_amount *amount, const gk_place *place) {
+    gk_value value = amount_or_raise(world, amount, place);
+    if (!gk_is_finite(value))
+        raise_bad_amount(world, amount, place, value);
+    return value;
+}
+
+gk_ticks gk_computed_ticks(gk_world *world, double seconds, const char *title, const char *field) {
+    if (seconds > GK_MAX_SECONDS && seconds != GK_FOREVER)
+        GK_RAISE(world, GK_ERROR_LIMIT, "%s: %s is %g seconds, past the limit of %.0f", title,
+                 field, seconds, GK_MAX_SECONDS);
+    return seconds > 0 ? gk_to_ticks(seconds) : 0;
+}
+
+gk_ticks gk_amount_ticks(gk_world *world, const gk_amount *amount, const gk_place *place) {
+    gk_value value = amount_or_raise(world, amount, place);
+    if (!gk_is_finite(value) && gk_to_number(value) != GK_FOREVER)
+        raise_bad_amount(world, amount, place, value);
+    return gk_computed_ticks(world, gk_to_number(value), place->title, place->field);
+}
+
+void gk_take_snapshots(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_place place = {effect, rule->label.title, "a snapshot", false};
+    for (size_t i = 0; i < rule->snapshots.count; i++) {
+        gk_amount unscaled = *rule->snapshots.items[i];
+        unscaled.scale = 1;
+        unscaled.offset = 0;
+        gk_value x = amount_or_raise(world, &unscaled, &place);
+        if (x.type == GK_NIL || (x.type == GK_NUMBER && !gk_is_finite(x)))
+            raise_bad_amount(world, &unscaled, &place, x);
+        gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+        extra->captures = gk_params_set(world, extra->captures, unscaled.snapshot_key, x);
+    }
+}
+
+gk_params gk_source_values(gk_world *world, gk_index effect) {
+    gk_amounts reads = gk_rule_of_effect(world, effect)->source_reads;
+    gk_index source = gk_living_entity(world, gk_effect_at(world, effect)->source);
+    gk_param *items = GK_SCRATCH(world, gk_param, reads.count);
+    gk_params values = {items, source ? reads.count : 0};
+    for (size_t i = 0; i < values.count; i++) {
+        items[i].key = reads.items[i]->last_key;
+        items[i].value = read_party(world, source, reads.items[i], effect);
+    }
+    return gk_params_checked(world, values);
+}
+
+void gk_keep_source_values(gk_world *world, gk_index effect) {
+    gk_params values = gk_source_values(world, effect);
+    gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+    gk_blob old = extra->captures;
+    extra->captures =
+        gk_params_new(world, gk_params_joined(world, gk_params_list(world, old), values));
+    gk_blob_free(world, old);
+}

@@ -1,0 +1,33 @@
+/* Working out magnitudes, and the snapshots and last values that an effect keeps for them. */
+#ifndef GK_VALUES_MAGNITUDE_H
+#define GK_VALUES_MAGNITUDE_H
+
+#include "state/world.h"
+
+/* Where a magnitude stands. `effect` may be a stand-in, and may be 0 for a constant. */
+typedef struct gk_place {
+    gk_index effect;
+    const char *title, *field;
+    bool live; /* in `modifiers` or `tick`, as against read once */
+} gk_place;
+
+/* A failure is recorded and returned; a hook's is GK_REFUSED_ERROR. */
+gk_status gk_amount_value(gk_world *world, const gk_amount *amount, const gk_place *place,
+                          gk_value *value);
+/* These raise instead. A number comes back finite; ticks are from 0 to GK_NEVER. */
+gk_value gk_amount_number(gk_world *world, const gk_amount *amount, const gk_place *place);
+gk_ticks gk_amount_ticks(gk_world *world, const gk_amount *amount, const gk_place *place);
+
+gk_value gk_scale_and_offset(gk_value x, double scale, double offset);
+/* Seconds that a script came up with: below 0 counts as 0, and past the limit raises. */
+gk_ticks gk_computed_ticks(gk_world *world, double seconds, const char *title, const char *field);
+
+/* Takes the snapshots that the effect lacks. Raises if one fails. */
+void gk_take_snapshots(gk_world *world, gk_index effect);
+/* What the effect reads from its source, as it is now, under each amount's last_key, in scratch
+ * memory. Empty if the source is gone. */
+gk_params gk_source_values(gk_world *world, gk_index effect);
+/* Keeps those, for a source that is about to be destroyed. */
+void gk_keep_source_values(gk_world *world, gk_index effect);
+
+#endif

@@ -1,0 +1,164 @@
+#include "values/modifier.h"
+
+#include "state/list.h"
+
+gk_modifier_facts gk_facts_of(const gk_world *world, gk_index modifier) {
+    const gk_modifier_record *record = gk_modifier_at(world, modifier);
+    if (record->flags & GK_MODIFIER_LEDGER) {
+        const gk_ledger_record *entry = gk_ledger_at(world, record->owner);
+        gk_modifier_facts facts = {entry->entity,   entry->attribute,
+                                   entry->group,    entry->stage,
+                                   entry->priority, gk_blob_test(world, entry->context),
+                                   entry->serial};
+        return facts;
+    }
+    const gk_effect_record *effect = gk_effect_at(world, record->owner);
+    const gk_term *term = &gk_effect_named(world, effect->name)->modifiers.items[record->term];
+    gk_modifier_facts facts = {effect->target, term->attribute, term->group,   term->stage,
+                               term->priority, term->context,   effect->serial};
+    return facts;
+}
+
+static bool belongs_before(const gk_world *world, const gk_modifier_facts *facts, gk_index other) {
+    gk_modifier_facts others = gk_facts_of(world, other);
+    return facts->stage != others.stage ? facts->stage < others.stage
+                                        : facts->serial < others.serial;
+}
+
+static void link_modifier(gk_world *world, gk_index modifier, const gk_modifier_facts *facts) {
+    gk_index attribute = gk_lookup(world, facts->entity, GK_KEY_ATTRIBUTE, facts->attribute);
+    if (!attribute)
+        return;
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    /* From the back, where a new one nearly always belongs. */
+    gk_index successor = 0, at = record->modifiers;
+    while (at && successor != record->modifiers) {
+        at = gk_modifier_at(world, at)->link.previous;
+        if (!belongs_before(world, facts, at))
+            break;
+        successor = at;
+    }
+    gk_list_insert(world, GK_MODIFIERS, &record->modifiers, modifier, successor);
+    gk_edit_modifier(world, modifier)->attribute = attribute;
+    if (facts->context)
+        record->flags |= GK_ATTRIBUTE_CONTEXTUAL;
+    gk_modifier_changed(world, modifier);
+}
+
+gk_index gk_modifier_new(gk_world *world, gk_index owner, size_t term, gk_op op, unsigned flags) {
+    gk_index modifier = gk_record_new(world, GK_MODIFIERS);
+    gk_modifier_record *record = GK_RAW(world, gk_modifier_record, GK_MODIFIERS, modifier);
+    record->owner = owner;
+    record->term = (uint16_t)term;
+    record->op = (unsigned)op & 15;
+    /* With no amount yet, a dynamic one does not count. */
+    record->flags = (uint8_t)(flags | (flags & GK_MODIFIER_DYNAMIC ? GK_MODIFIER_OFF : 0));
+    gk_modifier_facts facts = gk_facts_of(world, modifier);
+    if (facts.stage || facts.group || facts.context)
+        record->flags |= GK_MODIFIER_FANCY;
+    link_modifier(world, modifier, &facts);
+    if (flags & GK_MODIFIER_DYNAMIC)
+        gk_mark_dirty(world, GK_KEY(GK_NODE_MODIFIER, modifier));
+    return modifier;
+}
+
+void gk_modifier_changed(gk_world *world, gk_index modifier) {
+    gk_index attribute = gk_modifier_at(world, modifier)->attribute;
+    if (!attribute)
+        return;
+    gk_mark_dirty(world, GK_KEY(GK_NODE_VALUE, attribute));
+    gk_signal(world, gk_attribute_at(world, attribute)->entity, GK_SIGNAL_PART, GK_PART_MODIFIERS);
+}
+
+static bool has_context_modifier(const gk_world *world, gk_index first) {
+    GK_EACH (world, GK_MODIFIERS, modifier, first)
+        if (gk_modifier_at(world, modifier)->flags & GK_MODIFIER_FANCY &&
+            gk_facts_of(world, modifier).context)
+            return true;
+    return false;
+}
+
+void gk_modifier_unlink(gk_world *world, gk_index modifier) {
+    gk_index attribute = gk_modifier_at(world, modifier)->attribute;
+    if (!attribute)
+        return;
+    gk_modifier_changed(world, modifier);
+    gk_attribute_record *record = gk_edit_attribute(world, attribute);
+    gk_list_remove(world, GK_MODIFIERS, &record->modifiers, modifier);
+    gk_edit_modifier(world, modifier)->attribute = 0;
+    if (record->flags & GK_ATTRIBUTE_CONTEXTUAL &&
+        !has_context_modifier(world, record->modifiers)) {
+        /* Its plain value may not change, so readers in a context are told now. */
+        record->flags &= (uint8_t)~GK_ATTRIBUTE_CONTEXTUAL;
+        gk_signal(world, record->entity, GK_SIGNAL_VALUE, record->name);
+    }
+}
+
+void gk_modifiers_free(gk_world *world, gk_index first) {
+    while (first) {
+        gk_modifier_record record = *gk_modifier_at(world, first);
+        gk_modifier_unlink(world, first);
+        gk_forget_reads(world, GK_KEY(GK_NODE_MODIFIER, first));
+        gk_cell_free(world, (gk_type)record.type, record.value);
+        gk_record_free(world, GK_MODIFIERS, first);
+        first = record.sibling;
+    }
+}
+
+static void link_waiting_siblings(gk_world *world, gk_index modifier) {
+    for (; modifier; modifier = gk_modifier_at(world, modifier)->sibling) {
+        if (!gk_modifier_at(world, modifier)->attribute) {
+            gk_modifier_facts facts = gk_facts_of(world, modifier);
+            link_modifier(world, modifier, &facts);
+        }
+    }
+}
+
+void gk_modifiers_link_waiting(gk_world *world, gk_index entity) {
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects)
+        link_waiting_siblings(world, gk_effect_at(world, effect)->modifiers);
+    GK_EACH (world, GK_LEDGER, entry, gk_entity_at(world, entity)->ledger)
+        link_waiting_siblings(world, gk_ledger_at(world, entry)->modifiers);
+}
+
+bool gk_modifier_set(gk_world *world, gk_index modifier, gk_value value, bool off) {
+    gk_value old = gk_modifier_value(world, modifier);
+    bool was_off = gk_modifier_at(world, modifier)->flags & GK_MODIFIER_OFF;
+    if (off == was_off && old.type == value.type && gk_values_equal(old, value))
+        return false;
+    gk_modifier_record *record = gk_edit_modifier(world, modifier);
+    gk_cell fresh = gk_cell_new(world, value);
+    gk_cell_free(world, old.type, record->value);
+    record->value = fresh;
+    record->type = (unsigned)value.type & 15;
+    record->flags = (uint8_t)((record->flags & ~GK_MODIFIER_OFF) | (off ? GK_MODIFIER_OFF : 0));
+    return true;
+}
+
+static gk_status multiply_by_stacks(gk_value *value, gk_op op, uint32_t stacks) {
+    if (op == GK_MULTIPLY)
+        value->as.number = gk_power(value->as.number, stacks);
+    else if ((op == GK_ADD || op == GK_PERCENT) && !gk_times_count(*value, stacks, value))
+        return GK_ERROR_OVERFLOW;
+    return gk_is_finite(*value) ? GK_OK : GK_ERROR_NOT_FINITE;
+}
+
+gk_status gk_fit_operand(gk_world *world, gk_value *value, gk_op op, gk_name attribute,
+                         uint32_t stacks, const char *title) {
+    gk_type type = gk_attribute_named(world, attribute)->type, got = value->type;
+    /* An integer attribute rounds once, at the end, so a fraction stays one until then. */
+    *value = type == GK_INTEGER ? gk_by_value(*value) : *value;
+    if (type == GK_INTEGER && (value->type != GK_INTEGER || op == GK_PERCENT || op == GK_MULTIPLY))
+        type = GK_NUMBER;
+    gk_status status = gk_convert(value, type, GK_ROUND_NEAREST);
+    if (status == GK_OK && stacks > 1 && gk_is_numeric(type))
+        status = multiply_by_stacks(value, op, stacks);
+    if (status == GK_ERROR_TYPE)
+        return gk_set_error(&world->context, status, "%s: %s on \"%s\" must be %s, but is %s",
+                            title, gk_op_name(op), gk_text_of(world, attribute),
+                            gk_type_phrase(type), gk_type_phrase(got));
+    if (status != GK_OK)
+        return gk_set_error(&world->context, status, "%s: %s on \"%s\": %s", title, gk_op_name(op),
+                            gk_text_of(world, attribute), gk_status_text(status));
+    return GK_OK;
+}

@@ -1,0 +1,10 @@
+/* The end of an operation, for pools: their bases are clamped, filled or rescaled only then. */
+#ifndef GK_VALUES_POOL_BASE_H
+#define GK_VALUES_POOL_BASE_H
+
+#include "state/world.h"
+
+/* Takes what a clamp removes off the latest hits. What reads the bases may be dirty afterwards. */
+void gk_finish_pools(gk_world *world);
+
+#endif

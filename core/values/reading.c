@@ -1,0 +1,98 @@
+#include "values/reading.h"
+
+#include "values/formula.h"
+
+static gk_value read_in_context(gk_world *world, gk_index attribute, gk_tags context) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    gk_bounds bounds = gk_bounds_of(world, gk_attribute_at(world, attribute)->entity, rule);
+    gk_value value = gk_working_base(world, attribute, &bounds);
+    /* As for any failure in computing an attribute, the last good value stands. */
+    if (gk_fold(world, attribute, context, &value) != GK_OK)
+        return gk_stored_value(world, attribute);
+    return gk_clamp(value, &bounds);
+}
+
+gk_value gk_read_value(gk_world *world, gk_index entity, gk_name name, gk_tags context) {
+    gk_track(world, entity, GK_SIGNAL_VALUE, name);
+    gk_index attribute = gk_attribute_of(world, entity, name);
+    if (!attribute)
+        return gk_attribute_named(world, name)->base;
+    if (context.count && gk_attribute_at(world, attribute)->flags & GK_ATTRIBUTE_CONTEXTUAL)
+        return read_in_context(world, attribute, context);
+    return gk_stored_value(world, attribute);
+}
+
+gk_value gk_read_base(gk_world *world, gk_index entity, gk_name name) {
+    gk_track(world, entity, GK_SIGNAL_BASE, name);
+    gk_index attribute = gk_attribute_of(world, entity, name);
+    return attribute ? gk_stored_base(world, attribute) : gk_attribute_named(world, name)->base;
+}
+
+gk_value gk_read_part(gk_world *world, gk_index entity, gk_name name, gk_read read,
+                      gk_tags context) {
+    if (read == GK_READ_BASE)
+        return gk_read_base(world, entity, name);
+    gk_value value = gk_read_value(world, entity, name, context);
+    if (read == GK_READ_BONUS) {
+        gk_value base = gk_read_base(world, entity, name);
+        if (!gk_difference(value, base, &value))
+            value = gk_number(gk_to_number(value) - gk_to_number(base));
+    }
+    return value;
+}
+
+static gk_value limit_of(gk_world *world, gk_index entity, const gk_limit *limit, gk_type type,
+                         gk_round inwards) {
+    if (!limit->attribute)
+        return limit->value;
+    gk_tags no_context = {NULL, 0};
+    gk_value value = gk_read_value(world, entity, limit->attribute, no_context);
+    if (gk_convert(&value, type, inwards) != GK_OK)
+        value = gk_integer(gk_to_number(value) < 0 ? INT64_MIN : INT64_MAX);
+    return value;
+}
+
+gk_bounds gk_bounds_of(gk_world *world, gk_index entity, const gk_attribute_rule *rule) {
+    gk_bounds bounds;
+    bounds.min = limit_of(world, entity, &rule->min, rule->type, GK_ROUND_CEIL);
+    bounds.max = limit_of(world, entity, &rule->max, rule->type, GK_ROUND_FLOOR);
+    return bounds;
+}
+
+gk_value gk_clamp(gk_value value, const gk_bounds *bounds) {
+    if (bounds->max.type != GK_NIL && gk_less(bounds->max, value))
+        value = bounds->max;
+    if (bounds->min.type != GK_NIL && gk_less(value, bounds->min))
+        value = bounds->min;
+    return value;
+}
+
+/* Always from the anchor, never from the last rescaling, so that there and back is exact. */
+static gk_value rescaled_base(const gk_world *world, gk_index attribute,
+                              const gk_attribute_rule *rule, gk_value max) {
+    const gk_attribute_extra *extra =
+        gk_attribute_extra_at(world, gk_attribute_at(world, attribute)->extra);
+    gk_value anchor = gk_cell_value(world, rule->type, extra->anchor);
+    double now = gk_to_number(max);
+    if (now == extra->last_max)
+        return gk_stored_base(world, attribute);
+    if (now == extra->anchor_max || extra->anchor_max <= 0)
+        return anchor;
+    if (gk_to_number(anchor) >= extra->anchor_max)
+        return max;
+    gk_value scaled = gk_number(gk_to_number(anchor) * now / extra->anchor_max);
+    return gk_convert(&scaled, rule->type, rule->round) == GK_OK ? scaled : anchor;
+}
+
+gk_value gk_working_base(const gk_world *world, gk_index attribute, const gk_bounds *bounds) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    unsigned flags = gk_attribute_at(world, attribute)->flags;
+    gk_value base = gk_stored_base(world, attribute);
+    if (!rule->pool)
+        return base;
+    if (bounds->max.type != GK_NIL && flags & GK_ATTRIBUTE_FILLING)
+        base = bounds->max;
+    else if (bounds->max.type != GK_NIL && rule->keeps_ratio && !(flags & GK_ATTRIBUTE_FRESH))
+        base = rescaled_base(world, attribute, rule, bounds->max);
+    return gk_clamp(base, bounds);
+}
