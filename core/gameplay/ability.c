@@ -1,0 +1,122 @@
+#include "gameplay/ability.h"
+
+#include "gameplay/application.h"
+#include "gameplay/cast.h"
+#include "gameplay/cooldown.h"
+#include "gameplay/cost.h"
+#include "gameplay/grant.h"
+#include "gameplay/objection.h"
+#include "state/mark.h"
+#include "state/queue.h"
+#include "values/bound_field.h"
+#include "values/recompute.h"
+
+typedef struct activation {
+    gk_intent *intent;
+    gk_index cast;
+    gk_status status;
+} activation;
+
+bool gk_would_toggle_off(gk_world *world, const gk_intent *intent) {
+    return intent->rule->reactivate == GK_REACTIVATE_CANCEL &&
+           gk_running_cast(world, intent->owner, intent->rule->label.name);
+}
+
+static void pay_for_cast(gk_world *world, const activation *a, gk_kit_items bill,
+                         gk_ticks cooldown) {
+    gk_edit_cast(world, a->cast)->committed = true;
+    gk_pay(world, a->intent->owner, bill);
+    gk_spend_charge(world, a->intent, cooldown);
+}
+
+static void run_activation(gk_world *world, void *context) {
+    activation *a = (activation *)context;
+    gk_intent *intent = a->intent;
+    const gk_ability_rule *rule = intent->rule;
+    gk_kit_items bill;
+    world->lenient = false;
+    a->status = gk_check_activation(world, intent, &bill);
+    if (a->status != GK_OK)
+        return;
+    gk_ticks cooldown = rule->manual_commit ? 0 : gk_cooldown_for(world, intent);
+    if (rule->reactivate == GK_REACTIVATE_RESTART)
+        gk_cancel_ability(world, intent->owner, rule->label.name);
+    if (rule->cancels)
+        gk_cancel_matching(world, intent->owner, rule->cancels, rule->label.name);
+    a->cast = gk_cast_start(world, intent);
+    if (!rule->manual_commit)
+        pay_for_cast(world, a, bill, cooldown);
+    gk_deliver_uses(
+        world,
+        gk_intent_delivery(world, intent, 0, intent->target ? intent->target : intent->owner),
+        rule->applies);
+    if (rule->activate.fn)
+        gk_cast_wake(world, a->cast, GK_WAKE_START);
+    else
+        gk_end_cast(world, a->cast, GK_END_FINISHED);
+    gk_settle_values(world);
+}
+
+static void run_commit(gk_world *world, void *context) {
+    activation *a = (activation *)context;
+    gk_kit_items bill;
+    a->status = gk_check_commit(world, a->intent, &bill);
+    if (a->status == GK_OK)
+        pay_for_cast(world, a, bill, gk_cooldown_for(world, a->intent));
+    gk_settle_values(world);
+}
+
+static gk_status attempt_activation(gk_world *world, void (*body)(gk_world *, void *),
+                                    activation *a) {
+    gk_poll_fields(world, a->intent->owner);
+    gk_poll_fields(world, a->intent->target);
+    gk_settle_values(world);
+    gk_status raised = gk_attempt(world, body, a);
+    if (raised != GK_OK && raised != GK_REFUSED_ERROR)
+        gk_reraise(&world->context);
+    if (raised != GK_OK) {
+        gk_post_error(world);
+        a->status = raised;
+    }
+    if (a->status != GK_OK)
+        gk_post_refusal(world, GK_ON_ABILITY_REFUSED, a->intent->owner, a->intent->rule->label.name,
+                        a->status);
+    return a->status;
+}
+
+gk_status gk_activate_intent(gk_world *world, gk_intent *intent, gk_index *cast) {
+    activation a = {intent, 0, GK_OK};
+    if (gk_would_toggle_off(world, intent))
+        gk_cancel_ability(world, intent->owner, intent->rule->label.name);
+    else
+        attempt_activation(world, run_activation, &a);
+    *cast = a.status == GK_OK ? a.cast : 0;
+    return a.status;
+}
+
+gk_status gk_commit_cast(gk_world *world, gk_index cast) {
+    if (gk_cast_at(world, cast)->committed)
+        return GK_OK;
+    gk_intent intent = gk_intent_of_cast(world, cast);
+    activation a = {&intent, cast, GK_OK};
+    return attempt_activation(world, run_commit, &a);
+}
+
+void gk_follow_grant(gk_world *world, gk_index grant) {
+    gk_grant_record record = *gk_grant_at(world, grant);
+    bool granted = gk_is_granted(world, grant);
+    if (!record.entity)
+        return;
+    if (granted != record.announced) {
+        gk_trigger trigger =
+            granted ? gk_ability_named(world, record.name)->trigger : GK_TRIGGER_NONE;
+        gk_edit_grant(world, grant)->announced = granted;
+        if (!granted)
+            gk_cancel_ability(world, record.entity, record.name);
+        else if ((trigger == GK_TRIGGER_GRANTED || trigger == GK_TRIGGER_TAG_PRESENT) &&
+                 !world->refreshing)
+            gk_post(world, GK_POST_TRIGGER, record.entity, record.name);
+    }
+    if (!granted && !record.spent)
+        gk_grant_free(world, grant);
+}

@@ -1,0 +1,19 @@
+/* Activating abilities, and what follows from gaining and losing them. */
+#ifndef GK_GAMEPLAY_ABILITY_H
+#define GK_GAMEPLAY_ABILITY_H
+
+#include "gameplay/intent.h"
+
+/* Returns GK_OK or a refusal, which it reports; a failing hook is one. Misuse raises. `cast` gets
+ * the cast, or 0 when a toggle was switched off. */
+gk_status gk_activate_intent(gk_world *world, gk_intent *intent, gk_index *cast);
+/* Checks the cooldown and the cost again and pays, or refuses. */
+gk_status gk_commit_cast(gk_world *world, gk_index cast);
+/* Whether activating it would only switch it off. */
+bool gk_would_toggle_off(gk_world *world, const gk_intent *intent);
+
+/* Cancels the casts of an ability that has been lost, or queues the trigger of one that has been
+ * gained. Frees a record that stands for nothing. */
+void gk_follow_grant(gk_world *world, gk_index grant);
+
+#endif

@@ -1,0 +1,119 @@
+#include "gameplay/aura.h"
+
+#include "gameplay/application.h"
+#include "gameplay/expiry.h"
+#include "gameplay/hold.h"
+#include "state/hook.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "state/queue.h"
+#include "state/timer.h"
+
+typedef struct aura_members {
+    gk_index *items;
+    size_t count;
+} aura_members;
+
+static bool entity_id_before(const void *world, const void *a, const void *b) {
+    return gk_entity_at((const gk_world *)world, *(const gk_index *)a)->id <
+           gk_entity_at((const gk_world *)world, *(const gk_index *)b)->id;
+}
+
+static bool ask_for_members(gk_world *world, gk_index effect, aura_members *members) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    size_t first = world->requests.count, count = 0;
+    gk_call call;
+    gk_call_init(&call, GK_CALL_AURA, gk_entity_handle(world, gk_effect_at(world, effect)->target));
+    call.effect = gk_effect_handle(world, effect);
+    bool answered =
+        gk_run_hook(world, rule->aura_targets, &call, rule->label.title, "aura targets");
+    gk_index *items = GK_SCRATCH(world, gk_index, world->requests.count - first);
+    for (size_t i = first; i < world->requests.count; i++)
+        items[count++] = world->requests.items[i].entity;
+    world->requests.count = first;
+    GK_SORT(world, items, count, entity_id_before, world);
+    members->items = items;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || items[i] != items[i - 1])
+            items[members->count++] = items[i];
+    return answered;
+}
+
+static void add_member(gk_world *world, gk_index aura, gk_index member, gk_index successor) {
+    const gk_effect_record *record = gk_effect_at(world, aura);
+    gk_delivery delivery = gk_plain_delivery(world, gk_rule_of_effect(world, aura)->aura_effect,
+                                             record->target, member, record->level);
+    delivery.duration = GK_NEVER;
+    delivery.flags = GK_EFFECT_HELD;
+    delivery.quiet = true;
+    delivery.ability = gk_extra_of(world, aura)->ability;
+    delivery.params = gk_params_list(world, gk_extra_of(world, aura)->params);
+    gk_index effect;
+    if (gk_try_delivery(world, &delivery, &effect) != GK_OK ||
+        !(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
+        return;
+    if (gk_effect_at(world, effect)->expiry)
+        gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
+    gk_index hold = gk_hold_new(world, effect, 1);
+    gk_list_insert(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold, successor);
+}
+
+static void drop_hold(gk_world *world, gk_index aura, gk_index hold) {
+    gk_list_remove(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold);
+    gk_record_free(world, GK_HOLDS, hold);
+}
+
+/* The effect that a hold stands for, unless it has ended or another holder has taken it over. */
+static gk_index held_effect(const gk_world *world, gk_index hold) {
+    const gk_hold_record *record = gk_hold_at(world, hold);
+    gk_index effect = gk_living_effect(world, record->effect);
+    return record->stacks == 0 && gk_extra_of(world, effect)->claims ? 0 : effect;
+}
+
+static void match_members(gk_world *world, gk_index aura, aura_members members, gk_name wanted,
+                          gk_ticks linger) {
+    size_t next = 0;
+    GK_EACH_REMOVING (world, GK_HOLDS, hold, gk_extra_of(world, aura)->holds) {
+        gk_index effect = held_effect(world, hold), holder = gk_effect_at(world, effect)->target;
+        bool current = effect && gk_effect_at(world, effect)->name == wanted;
+        while (current && next < members.count &&
+               entity_id_before(world, &members.items[next], &holder))
+            add_member(world, aura, members.items[next++], hold);
+        if (current && next < members.count && members.items[next] == holder) {
+            next++;
+            if (gk_hold_at(world, hold)->stacks == 0)
+                gk_hold_renew(world, hold);
+            continue;
+        }
+        gk_hold_release(world, hold, linger);
+        if (!current || !held_effect(world, hold))
+            drop_hold(world, aura, hold);
+    }
+    while (next < members.count)
+        add_member(world, aura, members.items[next++], 0);
+}
+
+static void fit_aura_timer(gk_world *world, gk_index effect, gk_ticks every) {
+    gk_index timer = gk_extra_of(world, effect)->aura_timer;
+    if (gk_timer_span(world, timer) == every)
+        return;
+    gk_ticks left = timer && every != GK_NEVER ? gk_timer_left(world, timer) : every;
+    gk_timer_stop(world, timer);
+    timer = gk_timer_start(world, GK_TIMER_AURA, effect, gk_effect_at(world, effect)->serial, left,
+                           every);
+    gk_edit_extra_of(world, effect)->aura_timer = timer;
+}
+
+void gk_aura_update(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    unsigned flags = gk_effect_at(world, effect)->flags;
+    bool running = flags & GK_EFFECT_ON && rule && rule->aura_effect;
+    aura_members members = {NULL, 0};
+    fit_aura_timer(world, effect, running ? rule->aura_every : GK_NEVER);
+    if (running && flags & GK_EFFECT_ACTIVE && !ask_for_members(world, effect, &members)) {
+        gk_post_error(world);
+        return;
+    }
+    match_members(world, effect, members, running ? rule->aura_effect : 0,
+                  rule ? rule->aura_linger : 0);
+}

@@ -1,0 +1,12 @@
+/* Auras: keeping an effect on whoever a hook lists. */
+#ifndef GK_GAMEPLAY_AURA_H
+#define GK_GAMEPLAY_AURA_H
+
+#include "state/world.h"
+
+/* Asks who is listed now, and applies and releases to match, in order of id. An aura that is
+ * inhibited or has ended lists nobody. It also starts or stops the aura's timer as its rule needs.
+ */
+void gk_aura_update(gk_world *world, gk_index effect);
+
+#endif

@@ -1,0 +1,87 @@
+#include "gameplay/candidate.h"
+
+#include "state/hook.h"
+#include "state/params.h"
+#include "state/pool.h"
+#include "state/queue.h"
+
+gk_delivery gk_plain_delivery(const gk_world *world, gk_name name, gk_index source, gk_index target,
+                              double level) {
+    gk_delivery delivery;
+    GK_ZERO(delivery);
+    delivery.name = name;
+    delivery.target = target;
+    delivery.source = gk_entity_handle(world, source);
+    delivery.level = level;
+    delivery.duration = GK_OWN_DURATION;
+    delivery.stacks = 1;
+    return delivery;
+}
+
+gk_index gk_candidate_new(gk_world *world, const gk_delivery *delivery) {
+    gk_index effect = gk_record_new(world, GK_EFFECTS);
+    gk_effect_record *record = GK_RAW(world, gk_effect_record, GK_EFFECTS, effect);
+    record->stamp = gk_next_stamp(world);
+    record->name = delivery->name;
+    record->target = delivery->target;
+    record->source = delivery->source;
+    record->level = delivery->level;
+    record->stacks = delivery->stacks & 0xffffff;
+    record->flags = delivery->flags & 0xff;
+    if (delivery->params.count || delivery->snapshots.count || delivery->tags.count ||
+        delivery->key || delivery->ability) {
+        gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+        extra->params = gk_params_new(world, delivery->params);
+        extra->captures = gk_params_new(world, delivery->snapshots);
+        extra->tags =
+            gk_blob_new(world, delivery->tags.items, delivery->tags.count * sizeof(gk_name));
+        extra->key =
+            gk_blob_of_text(world, delivery->key, delivery->key ? strlen(delivery->key) : 0);
+        extra->ability = delivery->ability;
+    }
+    return effect;
+}
+
+gk_index gk_stand_in(gk_world *world, gk_name ability, gk_index source, gk_index target,
+                     double level, gk_params params) {
+    gk_delivery delivery = gk_plain_delivery(world, ability, source, target, level);
+    delivery.flags = GK_EFFECT_STAND_IN;
+    delivery.params = params;
+    gk_index effect = gk_candidate_new(world, &delivery);
+    gk_post_ended(world, GK_EFFECTS, effect);
+    return effect;
+}
+
+void gk_effect_free(gk_world *world, gk_index effect) {
+    gk_index index = gk_effect_at(world, effect)->extra;
+    if (index) {
+        const gk_effect_extra *extra = gk_effect_extra_at(world, index);
+        gk_blob_free(world, extra->params);
+        gk_blob_free(world, extra->captures);
+        gk_blob_free(world, extra->tags);
+        gk_blob_free(world, extra->key);
+        gk_record_free(world, GK_EFFECT_EXTRAS, index);
+    }
+    gk_record_free(world, GK_EFFECTS, effect);
+}
+
+bool gk_picks(gk_world *world, const gk_picker *picker, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    const char *key = gk_blob_text(world, gk_extra_of(world, effect)->key);
+    if ((picker->name && picker->name != record->name) ||
+        (picker->source.stamp && picker->source.stamp != record->source.stamp) ||
+        (picker->key && (!key || strcmp(key, picker->key) != 0)))
+        return false;
+    if (picker->grants && !gk_test_passes_tags(&world->names, picker->grants,
+                                               gk_rule_of_effect(world, effect)->grants))
+        return false;
+    return !picker->tags ||
+           gk_test_passes_tags(&world->names, picker->tags, gk_effect_tags(world, effect, false));
+}
+
+bool gk_any_picks(gk_world *world, gk_pickers pickers, gk_index effect) {
+    for (size_t i = 0; i < pickers.count; i++)
+        if (gk_picks(world, &pickers.items[i], effect))
+            return true;
+    return false;
+}

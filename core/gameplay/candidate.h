@@ -1,0 +1,39 @@
+/* Effect records that are not on a target: an application in progress, or an ability's stand-in. */
+#ifndef GK_GAMEPLAY_CANDIDATE_H
+#define GK_GAMEPLAY_CANDIDATE_H
+
+#include "state/world.h"
+
+#define GK_OWN_DURATION (-1)
+
+/* An application, with its arguments checked and its defaults filled in. */
+typedef struct gk_delivery {
+    gk_name name, ability;
+    gk_index target;
+    gk_entity source; /* may be gone, if it was prepared */
+    double level;
+    gk_ticks duration; /* or GK_OWN_DURATION */
+    uint32_t stacks;
+    unsigned flags; /* COOLDOWN, HELD and PREPARED */
+    bool quiet;     /* an aura's: a refusal is not reported, since it will be tried again */
+    gk_params params, snapshots;
+    gk_tags tags;
+    const char *key;
+} gk_delivery;
+
+/* One stack from a living source, with nothing else set. */
+gk_delivery gk_plain_delivery(const gk_world *world, gk_name name, gk_index source, gk_index target,
+                              double level);
+/* The caller puts it on its target, or posts it as ended. */
+gk_index gk_candidate_new(gk_world *world, const gk_delivery *delivery);
+/* Readable until the queue is empty. */
+gk_index gk_stand_in(gk_world *world, gk_name ability, gk_index source, gk_index target,
+                     double level, gk_params params);
+/* Frees the record of a candidate or of an effect that has ended. */
+void gk_effect_free(gk_world *world, gk_index effect);
+
+/* Whether a filter picks an effect or a candidate. */
+bool gk_picks(gk_world *world, const gk_picker *picker, gk_index effect);
+bool gk_any_picks(gk_world *world, gk_pickers pickers, gk_index effect);
+
+#endif

@@ -1,0 +1,174 @@
+#include "gameplay/cast.h"
+
+#include "gameplay/hold.h"
+#include "state/journal.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "state/queue.h"
+#include "state/timer.h"
+#include "values/condition.h"
+#include "values/tag.h"
+
+static gk_posting *post_cast_notice(gk_world *world, gk_notice notice, gk_index cast,
+                                    gk_hook handler) {
+    gk_posting *posting = gk_post_notice(world, notice, gk_cast_at(world, cast)->owner,
+                                         &gk_rule_of_cast(world, cast)->label, handler);
+    if (posting)
+        posting->cast = gk_cast_handle(world, cast);
+    return posting;
+}
+
+gk_index gk_cast_start(gk_world *world, const gk_intent *intent) {
+    gk_index cast = gk_record_new(world, GK_CASTS);
+    gk_cast_record *record = GK_RAW(world, gk_cast_record, GK_CASTS, cast);
+    gk_hook no_handler = {NULL, NULL};
+    record->stamp = gk_next_stamp(world);
+    record->name = intent->rule->label.name;
+    record->owner = intent->owner;
+    record->phase = GK_CAST_QUEUED;
+    record->follows_tag = intent->follows_tag;
+    record->serial = gk_next_serial(world);
+    record->source = gk_entity_at(world, intent->source)->id;
+    record->target = gk_entity_at(world, intent->target)->id;
+    record->level = intent->level;
+    record->params = gk_params_new(world, intent->params);
+    gk_list_insert(world, GK_CASTS, &gk_edit_entity(world, intent->owner)->casts, cast, 0);
+    gk_cast_attach(world, cast);
+    post_cast_notice(world, GK_ON_ABILITY_ACTIVATED, cast, no_handler);
+    return cast;
+}
+
+void gk_cast_attach(gk_world *world, gk_index cast) {
+    const gk_cast_record *record = gk_cast_at(world, cast);
+    const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
+    gk_count_tags(world, record->owner, rule->grants, 1);
+    gk_signal(world, record->owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    if (gk_gate_is_set(&rule->cancel_when) || record->follows_tag || record->awaited_test.size)
+        gk_post_chore(world, GK_CHORE_CAST_GATES, cast);
+}
+
+void gk_cast_detach(gk_world *world, gk_index cast) {
+    gk_index owner = gk_cast_at(world, cast)->owner;
+    gk_count_tags(world, owner, gk_rule_of_cast(world, cast)->grants, -1);
+    gk_signal(world, owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    gk_forget_reads(world, GK_KEY(GK_NODE_CAST, cast));
+}
+
+void gk_end_cast(gk_world *world, gk_index cast, gk_end end) {
+    if (gk_cast_at(world, cast)->phase == GK_CAST_ENDED)
+        return;
+    gk_posting *posting =
+        post_cast_notice(world, GK_ON_ABILITY_ENDED, cast, gk_rule_of_cast(world, cast)->on_end);
+    if (posting)
+        posting->detail = (uint8_t)end;
+    gk_cast_detach(world, cast);
+    gk_cast_stop_waiting(world, cast, GK_CAST_ENDED);
+    gk_journal_reset(world, cast, false);
+    gk_cast_record *record = gk_edit_cast(world, cast);
+    while (record->holds) {
+        gk_index hold = record->holds;
+        gk_hold_release(world, hold, 0);
+        gk_list_remove(world, GK_HOLDS, &record->holds, hold);
+        gk_record_free(world, GK_HOLDS, hold);
+    }
+    gk_list_remove(world, GK_CASTS, &gk_edit_entity(world, record->owner)->casts, cast);
+    gk_post_ended(world, GK_CASTS, cast);
+}
+
+static size_t cancel_casts(gk_world *world, gk_index owner, const gk_test *test, gk_name ability,
+                           bool of_it) {
+    size_t cancelled = 0;
+    GK_EACH_REMOVING (world, GK_CASTS, cast, gk_entity_at(world, owner)->casts) {
+        const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
+        if ((rule->label.name == ability) == of_it &&
+            (!test || gk_test_passes_tags(&world->names, test, rule->tags))) {
+            gk_end_cast(world, cast, GK_END_CANCELLED);
+            cancelled++;
+        }
+    }
+    return cancelled;
+}
+
+size_t gk_cancel_matching(gk_world *world, gk_index owner, const gk_test *test, gk_name except) {
+    return cancel_casts(world, owner, test, except, false);
+}
+
+size_t gk_cancel_ability(gk_world *world, gk_index owner, gk_name ability) {
+    return cancel_casts(world, owner, NULL, ability, true);
+}
+
+void gk_cast_free(gk_world *world, gk_index cast) {
+    gk_blob_free(world, gk_cast_at(world, cast)->params);
+    gk_blob_free(world, gk_cast_at(world, cast)->journal);
+    gk_record_free(world, GK_CASTS, cast);
+}
+
+void gk_cast_begin_wait(gk_world *world, gk_index cast, gk_cast_phase phase, gk_ticks timeout) {
+    gk_cast_record *record = gk_edit_cast(world, cast);
+    record->phase = (uint8_t)phase;
+    bool met = phase == GK_CAST_WAITS_TAGS &&
+               gk_entity_passes(world, record->owner, gk_blob_test(world, record->awaited_test));
+    if (met || timeout == 0) {
+        gk_cast_wake(world, cast,
+                     met                           ? GK_WAKE_TAGS
+                     : phase == GK_CAST_WAITS_TIME ? GK_WAKE_TIME
+                                                   : GK_WAKE_TIMEOUT);
+        return;
+    }
+    record->timer = gk_timer_start(world, GK_TIMER_WAIT, cast, record->serial, timeout, timeout);
+    if (phase == GK_CAST_WAITS_TAGS)
+        gk_post_chore(world, GK_CHORE_CAST_GATES, cast);
+}
+
+void gk_cast_stop_waiting(gk_world *world, gk_index cast, gk_cast_phase phase) {
+    gk_cast_record *record = gk_edit_cast(world, cast);
+    record->step += record->phase >= GK_CAST_WAITS_TIME && phase != GK_CAST_ENDED;
+    record->phase = (uint8_t)phase;
+    gk_timer_stop(world, record->timer);
+    gk_blob_free(world, record->awaited_test);
+    record->timer = record->awaited_tag = 0;
+    GK_ZERO(record->awaited_test);
+}
+
+void gk_cast_wake(gk_world *world, gk_index cast, gk_wake wake) {
+    gk_cast_stop_waiting(world, cast, GK_CAST_QUEUED);
+    const gk_cast_record *record = gk_cast_at(world, cast);
+    gk_posting *posting = gk_post(world, GK_POST_SCRIPT, record->owner, record->name);
+    posting->cast = gk_cast_handle(world, cast);
+    posting->detail = (uint8_t)wake;
+}
+
+static bool is_interrupted(gk_world *world, gk_index cast) {
+    const gk_cast_record *record = gk_cast_at(world, cast);
+    const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
+    if (record->follows_tag && rule->trigger == GK_TRIGGER_TAG_PRESENT &&
+        !gk_tag_total(world, record->owner, rule->trigger_tag))
+        return true;
+    if (!gk_gate_is_set(&rule->cancel_when))
+        return false;
+    gk_index stand_in = 0;
+    if (rule->cancel_when.hook.fn) {
+        gk_intent intent = gk_intent_of_cast(world, cast);
+        stand_in = gk_intent_stand_in(world, &intent);
+    }
+    gk_verdict verdict = gk_judge(world, &rule->cancel_when, record->owner, stand_in,
+                                  rule->label.title, "cancel_when");
+    if (verdict == GK_FAILED)
+        gk_post_error(world);
+    return verdict == GK_YES;
+}
+
+void gk_check_cast_gates(gk_world *world, gk_index cast) {
+    const gk_cast_record *record = gk_cast_at(world, cast);
+    if (record->phase == GK_CAST_ENDED)
+        return;
+    gk_start_tracking(world);
+    bool interrupted = is_interrupted(world, cast);
+    bool met = record->phase == GK_CAST_WAITS_TAGS &&
+               gk_entity_passes(world, record->owner, gk_blob_test(world, record->awaited_test));
+    gk_adopt_reads(world, GK_KEY(GK_NODE_CAST, cast));
+    if (interrupted && !(world->refreshing && world->read_clock))
+        gk_end_cast(world, cast, GK_END_CANCELLED);
+    else if (met)
+        gk_cast_wake(world, cast, GK_WAKE_TAGS);
+}

@@ -1,0 +1,31 @@
+/* A running ability: its waits, what it holds, and its end. */
+#ifndef GK_GAMEPLAY_CAST_H
+#define GK_GAMEPLAY_CAST_H
+
+#include "gameplay/intent.h"
+
+/* A new cast on its owner, attached and reported. */
+gk_index gk_cast_start(gk_world *world, const gk_intent *intent);
+/* Gives or takes back its tags by the current rules, and has its conditions looked at. */
+void gk_cast_attach(gk_world *world, gk_index cast);
+void gk_cast_detach(gk_world *world, gk_index cast);
+/* It does nothing to one that has ended. */
+void gk_end_cast(gk_world *world, gk_index cast, gk_end end);
+/* Cancels the casts whose ability's tags pass a test, or all for NULL, but not those of `except`.
+ */
+size_t gk_cancel_matching(gk_world *world, gk_index owner, const gk_test *test, gk_name except);
+/* Cancels those of one ability. */
+size_t gk_cancel_ability(gk_world *world, gk_index owner, gk_name ability);
+/* Frees the record of one that has ended. */
+void gk_cast_free(gk_world *world, gk_index cast);
+
+/* Starts a wait. The caller has set what is awaited. */
+void gk_cast_begin_wait(gk_world *world, gk_index cast, gk_cast_phase phase, gk_ticks timeout);
+/* Ends any wait, so that the script can run. It needs memory only for the undo log. */
+void gk_cast_stop_waiting(gk_world *world, gk_index cast, gk_cast_phase phase);
+/* The same, and queues the script. */
+void gk_cast_wake(gk_world *world, gk_index cast, gk_wake wake);
+/* Asks cancel_when and wait_until again, notes what they read, and acts on them. */
+void gk_check_cast_gates(gk_world *world, gk_index cast);
+
+#endif

@@ -1,0 +1,194 @@
+#include "gameplay/cooldown.h"
+
+#include "gameplay/application.h"
+#include "gameplay/expiry.h"
+#include "gameplay/grant.h"
+#include "state/list.h"
+#include "state/mark.h"
+#include "state/queue.h"
+#include "state/timer.h"
+#include "values/adjust.h"
+#include "values/contribution.h"
+#include "values/recompute.h"
+#include "values/tag.h"
+
+static bool counts_charges(const gk_ability_rule *rule) {
+    return !rule->cooldown_effect || rule->charges > 1;
+}
+
+static bool is_locked(gk_world *world, gk_index owner, const gk_ability_rule *rule) {
+    const gk_effect_rule *lock = gk_effect_named(world, rule->cooldown_effect);
+    for (size_t i = 0; lock && i < lock->grants.count; i++)
+        if (gk_tag_total(world, owner, lock->grants.items[i]))
+            return true;
+    return false;
+}
+
+static bool locks_ability(const gk_world *world, gk_index effect, const gk_ability_rule *rule) {
+    gk_tags wanted = gk_effect_named(world, rule->cooldown_effect)->grants;
+    gk_tags granted = gk_rule_of_effect(world, effect)->grants;
+    for (size_t i = 0; i < granted.count; i++)
+        for (size_t j = 0; j < wanted.count; j++)
+            if (gk_names_within(&world->names, granted.items[i], wanted.items[j]))
+                return gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE;
+    return false;
+}
+
+gk_readiness gk_readiness_of(gk_world *world, gk_index owner, const gk_ability_rule *rule) {
+    const gk_grant_record *grant = gk_grant_at(world, gk_grant_of(world, owner, rule->label.name));
+    gk_readiness readiness = {rule->charges > grant->spent ? rule->charges - grant->spent : 0, 0,
+                              0};
+    gk_track(world, owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    if (grant->spent) {
+        readiness.left = gk_timer_left(world, grant->timer);
+        readiness.total = gk_timer_span(world, grant->timer);
+    }
+    if (!is_locked(world, owner, rule))
+        return readiness;
+    gk_track(world, owner, GK_SIGNAL_PART, GK_PART_EFFECTS);
+    /* A tag that no effect stands behind has no end in sight. */
+    gk_readiness lock = {0, GK_NEVER, GK_NEVER};
+    bool found = false;
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, owner)->effects) {
+        if (locks_ability(world, effect, rule) &&
+            (!found || gk_effect_left(world, effect) > lock.left)) {
+            lock.left = gk_effect_left(world, effect);
+            lock.total = gk_effect_span(world, effect);
+            found = true;
+        }
+    }
+    return readiness.charges == 0 && readiness.left > lock.left ? readiness : lock;
+}
+
+gk_ticks gk_cooldown_for(gk_world *world, gk_intent *intent) {
+    const gk_ability_rule *rule = intent->rule;
+    gk_ticks cooldown;
+    if (rule->cooldown_effect) {
+        const gk_effect_rule *lock = gk_effect_named(world, rule->cooldown_effect);
+        gk_place place = {gk_intent_candidate(world, intent, rule->cooldown_effect),
+                          lock->label.title, "duration", false};
+        cooldown = gk_amount_ticks(world, &lock->duration, &place);
+    } else if (rule->cooldown.kind != GK_MAGNITUDE_NONE) {
+        gk_place place = gk_intent_place(world, intent, &rule->cooldown, "cooldown");
+        cooldown = gk_amount_ticks(world, &rule->cooldown, &place);
+    } else {
+        return 0;
+    }
+    gk_subject subject = gk_intent_subject(world, intent, 0);
+    return gk_adjusted_ticks(world, GK_ADJUST_COOLDOWN, cooldown, &subject);
+}
+
+/* With no charges missing there is no timer. `serial` is the cooldown's age, or 0 for a new one. */
+static void set_recharge(gk_world *world, const gk_intent *intent, uint32_t spent, gk_ticks left,
+                         gk_ticks span, uint64_t serial) {
+    gk_grant_record *record = gk_change_grant(world, intent->owner, intent->rule->label.name);
+    gk_timer_stop(world, record->timer);
+    record->spent = left ? spent : 0;
+    record->timer = 0;
+    if (record->spent && left != GK_NEVER)
+        record->timer = gk_timer_start(world, GK_TIMER_RECHARGE,
+                                       gk_grant_of(world, intent->owner, record->name),
+                                       serial ? serial : gk_next_serial(world), left, span);
+}
+
+static void lock_for(gk_world *world, const gk_intent *intent, gk_ticks duration) {
+    gk_delivery delivery =
+        gk_intent_delivery(world, intent, intent->rule->cooldown_effect, intent->owner);
+    gk_index effect;
+    delivery.duration = duration;
+    delivery.flags = GK_EFFECT_COOLDOWN;
+    if (duration)
+        (void)gk_deliver(world, &delivery, &effect);
+}
+
+/* Returns whether any effect was locking the ability. */
+static bool set_locks(gk_world *world, const gk_intent *intent, gk_ticks left) {
+    bool any = false;
+    GK_EACH_REMOVING (world, GK_EFFECTS, effect, gk_entity_at(world, intent->owner)->effects) {
+        if (locks_ability(world, effect, intent->rule)) {
+            gk_set_time_left(world, effect, left);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static const gk_grant_record *grant_record_of(const gk_world *world, const gk_intent *intent) {
+    return gk_grant_at(world, gk_grant_of(world, intent->owner, intent->rule->label.name));
+}
+
+/* Puts the cooldown effect on, if the grant has just run out of charges. */
+static void lock_if_empty(gk_world *world, const gk_intent *intent) {
+    const gk_grant_record *grant = grant_record_of(world, intent);
+    if (intent->rule->cooldown_effect && grant->spent >= intent->rule->charges &&
+        !is_locked(world, intent->owner, intent->rule))
+        lock_for(world, intent, gk_timer_left(world, grant->timer));
+}
+
+static void set_spent(gk_world *world, const gk_intent *intent, uint32_t spent, gk_ticks cooldown) {
+    if (spent && grant_record_of(world, intent)->spent)
+        gk_change_grant(world, intent->owner, intent->rule->label.name)->spent = spent;
+    else
+        set_recharge(world, intent, spent, cooldown, cooldown, 0);
+    lock_if_empty(world, intent);
+}
+
+void gk_spend_charge(gk_world *world, gk_intent *intent, gk_ticks cooldown) {
+    if (cooldown == 0)
+        return;
+    if (counts_charges(intent->rule))
+        set_spent(world, intent, grant_record_of(world, intent)->spent + 1, cooldown);
+    else
+        lock_for(world, intent, cooldown);
+}
+
+typedef struct next_cooldown {
+    gk_intent intent;
+    gk_ticks ticks;
+} next_cooldown;
+
+static void work_out_cooldown(gk_world *world, void *context) {
+    next_cooldown *next = (next_cooldown *)context;
+    next->ticks = gk_cooldown_for(world, &next->intent);
+}
+
+void gk_recharge(gk_world *world, gk_index grant) {
+    gk_grant_record record = *gk_grant_at(world, grant);
+    next_cooldown next = {gk_plain_intent(world, record.entity, record.name),
+                          gk_timer_span(world, record.timer)};
+    gk_settle_values(world);
+    /* One that needs the activation's params cannot be worked out again, and keeps its length. */
+    if (record.spent > 1 && gk_attempt(world, work_out_cooldown, &next) == GK_REFUSED_ERROR)
+        gk_post_error(world);
+    set_recharge(world, &next.intent, record.spent - 1, next.ticks, next.ticks,
+                 gk_timer_serial(gk_timer_at(world, record.timer)));
+}
+
+void gk_set_time_to_charge(gk_world *world, gk_intent *intent, gk_ticks left) {
+    bool was_locked = intent->rule->cooldown_effect && set_locks(world, intent, left);
+    if (!counts_charges(intent->rule)) {
+        if (!was_locked)
+            lock_for(world, intent, left);
+        return;
+    }
+    const gk_grant_record *grant = grant_record_of(world, intent);
+    gk_ticks span = grant->timer ? gk_timer_span(world, grant->timer) : 0;
+    if (left)
+        set_recharge(world, intent, grant->spent ? grant->spent : 1, left,
+                     span > left ? span : left, gk_timer_serial(gk_timer_at(world, grant->timer)));
+    else if (grant->spent)
+        gk_recharge(world, gk_grant_of(world, intent->owner, grant->name));
+}
+
+void gk_set_charge_count(gk_world *world, gk_intent *intent, uint32_t charges) {
+    const gk_ability_rule *rule = intent->rule;
+    uint32_t spent = charges < rule->charges ? rule->charges - charges : 0;
+    if (rule->cooldown_effect && charges > 0)
+        set_locks(world, intent, 0);
+    bool starts = spent && !grant_record_of(world, intent)->spent;
+    gk_ticks cooldown = starts ? gk_cooldown_for(world, intent) : 0;
+    if (counts_charges(rule))
+        set_spent(world, intent, spent, cooldown);
+    else if (spent && !is_locked(world, intent->owner, rule))
+        lock_for(world, intent, cooldown);
+}

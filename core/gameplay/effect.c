@@ -1,0 +1,174 @@
+#include "gameplay/effect.h"
+
+#include "gameplay/grant.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "state/timer.h"
+#include "values/modifier.h"
+#include "values/node.h"
+#include "values/tag.h"
+
+size_t gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler) {
+    gk_posting *posting = gk_post_notice(world, kind, gk_effect_at(world, effect)->target,
+                                         &gk_rule_of_effect(world, effect)->label, handler);
+    if (!posting)
+        return 0;
+    posting->effect = gk_effect_handle(world, effect);
+    return world->queue.count;
+}
+
+void gk_post_cues(gk_world *world, gk_index effect, gk_cue_phase phase) {
+    gk_tags cues = gk_rule_of_effect(world, effect)->cues;
+    if (cues.count == 0 || !gk_is_heard(world, GK_ON_CUE))
+        return;
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    gk_payload payload = {gk_entity_handle(world, gk_living_entity(world, record->source)),
+                          gk_entity_handle(world, record->target),
+                          gk_params_list(world, gk_extra_of(world, effect)->params)};
+    for (size_t i = 0; i < cues.count; i++) {
+        gk_posting *posting =
+            gk_post_payload(world, GK_ON_CUE, record->target, cues.items[i], &payload);
+        posting->detail = (uint8_t)phase;
+        posting->effect = gk_effect_handle(world, effect);
+    }
+}
+
+void gk_effect_signal(gk_world *world, gk_index effect) {
+    gk_index target = gk_effect_at(world, effect)->target;
+    gk_signal(world, target, GK_SIGNAL_EFFECT, effect);
+    gk_signal(world, target, GK_SIGNAL_PART, GK_PART_EFFECTS);
+}
+
+static bool is_reactive(const gk_effect_rule *rule) {
+    return rule->intercept.count || rule->intercept_gain.count || rule->immunity.count ||
+           rule->blocks || rule->on_dealt.fn || rule->on_event.count;
+}
+
+/* What an active effect gives, other than modifiers. */
+static void give_holdings(gk_world *world, gk_index effect, bool give) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_index target = gk_effect_at(world, effect)->target;
+    uint32_t change = give ? 1 : UINT32_MAX;
+    gk_count_tags(world, target, rule->grants, give ? 1 : -1);
+    for (size_t i = 0; i < rule->abilities.count; i++)
+        gk_change_grant(world, target, rule->abilities.items[i])->lenders += change;
+    if (is_reactive(rule))
+        gk_edit_entity(world, target)->reactive += change;
+}
+
+static void post_gate_check(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    if (gk_gate_is_set(&rule->active_when) || gk_gate_is_set(&rule->remove_when) ||
+        rule->source_reads.count)
+        gk_post_chore(world, GK_CHORE_EFFECT_GATES, effect);
+}
+
+static void set_constant_amount(gk_world *world, gk_index modifier, const gk_effect_rule *rule) {
+    const gk_modifier_record *record = gk_modifier_at(world, modifier);
+    const gk_term *term = &rule->modifiers.items[record->term];
+    gk_value value = term->amount.constant;
+    if (gk_fit_operand(world, &value, term->op, term->attribute,
+                       gk_stack_factor(world, record->owner), rule->label.title) != GK_OK) {
+        if (!world->lenient)
+            gk_reraise(&world->context);
+        gk_post_error(world);
+        gk_modifier_set(world, modifier, gk_modifier_value(world, modifier),
+                        record->type == GK_NIL);
+    } else if (gk_modifier_set(world, modifier, value, false)) {
+        gk_modifier_changed(world, modifier);
+    }
+}
+
+void gk_effect_attach(gk_world *world, gk_index effect, bool fresh) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    bool active = gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE;
+    gk_index last = 0;
+    for (size_t i = 0; i < rule->modifiers.count; i++) {
+        const gk_term *term = &rule->modifiers.items[i];
+        bool dynamic = term->amount.kind != GK_MAGNITUDE_CONSTANT || gk_gate_is_set(&term->when);
+        unsigned flags = dynamic ? GK_MODIFIER_DYNAMIC | (fresh ? GK_MODIFIER_FRESH : 0) : 0;
+        gk_index modifier = gk_modifier_new(world, effect, i, term->op,
+                                            flags | (active ? 0 : GK_MODIFIER_INHIBITED));
+        if (last)
+            GK_RAW(world, gk_modifier_record, GK_MODIFIERS, last)->sibling = modifier;
+        else
+            gk_edit_effect(world, effect)->modifiers = modifier;
+        last = modifier;
+        if (!dynamic)
+            set_constant_amount(world, modifier, rule);
+    }
+    if (active)
+        give_holdings(world, effect, true);
+    post_gate_check(world, effect);
+    gk_effect_signal(world, effect);
+}
+
+void gk_effect_detach(gk_world *world, gk_index effect) {
+    gk_effect_record *record = gk_edit_effect(world, effect);
+    gk_modifiers_free(world, record->modifiers);
+    record->modifiers = 0;
+    if (record->flags & GK_EFFECT_ACTIVE)
+        give_holdings(world, effect, false);
+    gk_forget_reads(world, GK_KEY(GK_NODE_EFFECT, effect));
+    gk_effect_signal(world, effect);
+}
+
+void gk_effect_refresh(gk_world *world, gk_index effect, bool fresh) {
+    if (!(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
+        return;
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    for (gk_index modifier = gk_effect_at(world, effect)->modifiers; modifier;
+         modifier = gk_modifier_at(world, modifier)->sibling) {
+        if (!(gk_modifier_at(world, modifier)->flags & GK_MODIFIER_DYNAMIC)) {
+            set_constant_amount(world, modifier, rule);
+            continue;
+        }
+        if (fresh)
+            gk_edit_modifier(world, modifier)->flags |= GK_MODIFIER_FRESH;
+        gk_mark_dirty(world, GK_KEY(GK_NODE_MODIFIER, modifier));
+    }
+    post_gate_check(world, effect);
+    gk_effect_signal(world, effect);
+}
+
+void gk_effect_set_active(gk_world *world, gk_index effect, bool active) {
+    gk_effect_record *record = gk_edit_effect(world, effect);
+    record->flags ^= GK_EFFECT_ACTIVE;
+    for (gk_index modifier = record->modifiers; modifier;
+         modifier = gk_modifier_at(world, modifier)->sibling) {
+        gk_edit_modifier(world, modifier)->flags ^= GK_MODIFIER_INHIBITED;
+        gk_modifier_changed(world, modifier);
+    }
+    give_holdings(world, effect, active);
+    gk_effect_refresh(world, effect, false);
+    gk_post_cues(world, effect, GK_CUE_CHANGED);
+}
+
+void gk_effect_end(gk_world *world, gk_index effect, gk_end end) {
+    if (!(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
+        return;
+    size_t notice = gk_post_effect(world, GK_ON_EFFECT_REMOVED, effect,
+                                   gk_rule_of_effect(world, effect)->on_remove);
+    if (notice)
+        world->queue.items[notice - 1].detail = (uint8_t)end;
+    gk_post_cues(world, effect, GK_CUE_ENDED);
+    gk_effect_detach(world, effect);
+    /* Detaching saved the record for undo. */
+    gk_effect_record *record = GK_RAW(world, gk_effect_record, GK_EFFECTS, effect);
+    record->flags &= 0xffU & ~(unsigned)(GK_EFFECT_ON | GK_EFFECT_ACTIVE);
+    while (record->expiry) {
+        gk_index timer = record->expiry;
+        record->expiry = gk_timer_at(world, timer)->sibling;
+        gk_timer_stop(world, timer);
+    }
+    gk_timer_stop(world, record->tick);
+    record->tick = 0;
+    if (gk_extra_of(world, effect)->aura_timer || gk_extra_of(world, effect)->holds) {
+        gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+        gk_timer_stop(world, extra->aura_timer);
+        extra->aura_timer = 0;
+        gk_post_chore(world, GK_CHORE_AURA, effect);
+    }
+    gk_list_remove(world, GK_EFFECTS, &gk_edit_entity(world, record->target)->effects, effect);
+    gk_post_ended(world, GK_EFFECTS, effect);
+}

@@ -1,0 +1,26 @@
+/* An effect on its target: what it holds there, and how it ends. */
+#ifndef GK_GAMEPLAY_EFFECT_H
+#define GK_GAMEPLAY_EFFECT_H
+
+#include "state/queue.h"
+
+/* For an effect that is ON: makes its modifier records and, if it is ACTIVE, gives its tags and
+ * abilities, all by the current rules. With `fresh`, a failing magnitude refuses the operation. */
+void gk_effect_attach(gk_world *world, gk_index effect, bool fresh);
+/* The reverse, by the rules that it was attached under. Its flags and timers stay. */
+void gk_effect_detach(gk_world *world, gk_index effect);
+/* Resumes or inhibits an attached effect. */
+void gk_effect_set_active(gk_world *world, gk_index effect, bool active);
+/* For a change of its stacks, level, source or params: works out again what rests on them. */
+void gk_effect_refresh(gk_world *world, gk_index effect, bool fresh);
+/* Tells hooks that have read it that it has changed. */
+void gk_effect_signal(gk_world *world, gk_index effect);
+
+/* Takes it off its target and reports that. It does nothing to one that is not ON. */
+void gk_effect_end(gk_world *world, gk_index effect, gk_end end);
+
+/* Posts for a handler and its listeners. Returns 1 + the posting, or 0 if nobody would hear. */
+size_t gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler);
+void gk_post_cues(gk_world *world, gk_index effect, gk_cue_phase phase);
+
+#endif

@@ -1,0 +1,17 @@
+/* Running an effect's `instant` or `tick`: a list of lines, or a hook. */
+#ifndef GK_GAMEPLAY_EXECUTION_H
+#define GK_GAMEPLAY_EXECUTION_H
+
+#include "gameplay/hit.h"
+
+/* Takes each change that a script asks for. `attribute` is 0 if the entity lacks it. */
+typedef void (*gk_blow_sink)(gk_world *world, gk_index effect, gk_name name, const gk_blow *blow,
+                             void *context);
+
+/* Raises if a hook fails. */
+void gk_run_script(gk_world *world, gk_index effect, bool tick, gk_blow_sink sink, void *context);
+
+/* Lands the changes. `notice` is 1 + the posting whose handlers may ask what landed, or 0. */
+void gk_execute(gk_world *world, gk_index effect, bool tick, size_t notice);
+
+#endif

@@ -1,0 +1,71 @@
+#include "gameplay/grant.h"
+
+#include "state/depend.h"
+#include "state/list.h"
+#include "state/queue.h"
+#include "state/timer.h"
+
+static bool has_trigger(const gk_world *world, gk_name ability) {
+    const gk_ability_rule *rule = gk_ability_named(world, ability);
+    return rule && rule->trigger != GK_TRIGGER_NONE;
+}
+
+static gk_index new_grant(gk_world *world, gk_index entity, gk_name ability) {
+    gk_index grant = gk_record_new(world, GK_GRANTS);
+    GK_RAW(world, gk_grant_record, GK_GRANTS, grant)->name = ability;
+    GK_RAW(world, gk_grant_record, GK_GRANTS, grant)->entity = entity;
+    gk_entity_record *owner = gk_edit_entity(world, entity);
+    /* From the back, because loadouts come in order. */
+    gk_index successor = 0, at = owner->grants;
+    while (at && successor != owner->grants) {
+        at = gk_grant_at(world, at)->link.previous;
+        if (!gk_names_before(&world->names, &ability, &gk_grant_at(world, at)->name))
+            break;
+        successor = at;
+    }
+    gk_list_insert(world, GK_GRANTS, &owner->grants, grant, successor);
+    owner->triggers += has_trigger(world, ability);
+    gk_assign(world, entity, GK_KEY_GRANT, ability, grant);
+    return grant;
+}
+
+gk_grant_record *gk_change_grant(gk_world *world, gk_index entity, gk_name ability) {
+    gk_index grant = gk_grant_of(world, entity, ability);
+    if (!grant)
+        grant = new_grant(world, entity, ability);
+    gk_post_chore(world, GK_CHORE_GRANT, grant);
+    gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    return gk_edit_grant(world, grant);
+}
+
+void gk_grant_directly(gk_world *world, gk_index entity, gk_name ability, gk_value level) {
+    gk_grant_record *record = gk_change_grant(world, entity, ability);
+    record->direct = true;
+    record->has_level = level.type != GK_NIL;
+    record->level = gk_to_number(level) + 0.0;
+}
+
+void gk_grant_free(gk_world *world, gk_index grant) {
+    const gk_grant_record *record = gk_grant_at(world, grant);
+    gk_entity_record *owner = gk_edit_entity(world, record->entity);
+    gk_timer_stop(world, record->timer);
+    gk_list_remove(world, GK_GRANTS, &owner->grants, grant);
+    if (owner->triggers && has_trigger(world, record->name))
+        owner->triggers--;
+    gk_assign(world, record->entity, GK_KEY_GRANT, record->name, 0);
+    gk_record_free(world, GK_GRANTS, grant);
+}
+
+void gk_count_triggers(gk_world *world, gk_index entity) {
+    gk_entity_record *owner = gk_edit_entity(world, entity);
+    owner->triggers = 0;
+    GK_EACH (world, GK_GRANTS, grant, owner->grants)
+        owner->triggers += has_trigger(world, gk_grant_at(world, grant)->name);
+}
+
+double gk_ability_level(gk_world *world, gk_index entity, gk_name ability) {
+    const gk_grant_record *grant = gk_grant_at(world, gk_grant_of(world, entity, ability));
+    gk_track(world, entity, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    gk_track(world, entity, GK_SIGNAL_PART, GK_PART_FIELDS);
+    return grant->has_level ? grant->level : gk_entity_at(world, entity)->level;
+}

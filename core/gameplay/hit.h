@@ -1,0 +1,17 @@
+/* Landing one change on a base. */
+#ifndef GK_GAMEPLAY_HIT_H
+#define GK_GAMEPLAY_HIT_H
+
+#include "state/world.h"
+
+/* What one line of a list, or one fx:change, asks for. */
+typedef struct gk_blow {
+    gk_index attribute;
+    gk_value amount; /* in the attribute's type; for a boolean or string, its new base */
+    gk_value base;   /* the base that the whole amount leads to, or nil to add it */
+} gk_blow;
+
+/* Runs the interceptors, writes the base and records the hit. */
+void gk_land(gk_world *world, gk_index effect, gk_blow blow);
+
+#endif

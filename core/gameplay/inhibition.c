@@ -1,0 +1,90 @@
+#include "gameplay/inhibition.h"
+
+#include "gameplay/effect.h"
+#include "gameplay/tick.h"
+#include "state/depend.h"
+#include "state/pool.h"
+#include "state/timer.h"
+#include "values/condition.h"
+
+/* More turns than this in one operation mean that conditions are undoing one another. */
+enum {
+    MOST_FLIPS = 16,
+    MOST_FLIPS_NAMED = 16
+};
+
+static void describe_flip_cycle(gk_world *world, gk_index effect) {
+    size_t first = world->flips.count - 1;
+    while (world->flips.items[first] != effect)
+        first--;
+    world->text.count = 0;
+    for (size_t i = first; i < world->flips.count && i < first + MOST_FLIPS_NAMED; i++)
+        gk_text_add(&world->context, &world->text, "%s -> ",
+                    gk_text_of(world, gk_effect_at(world, world->flips.items[i])->name));
+    const gk_label *label = &gk_rule_of_effect(world, effect)->label;
+    gk_set_error(&world->context, GK_ERROR_CYCLE,
+                 "%s: active_when depends on its own result, in a cycle: %s%s", label->title,
+                 gk_text_string(&world->text), gk_text_of(world, label->name));
+}
+
+static bool may_flip(gk_world *world, gk_index effect) {
+    gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+    extra->flips = extra->flip_epoch == world->operations ? extra->flips + 1 : 1;
+    extra->flip_epoch = world->operations;
+    if (extra->flips <= MOST_FLIPS) {
+        *GK_ADD_TO(world, flips) = effect;
+        return true;
+    }
+    if (extra->flips == MOST_FLIPS + 1) {
+        describe_flip_cycle(world, effect);
+        if (!world->lenient)
+            gk_reraise(&world->context);
+        gk_post_error(world);
+    }
+    return false;
+}
+
+static void flip_effect(gk_world *world, gk_index effect, bool active) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_index tick = gk_effect_at(world, effect)->tick;
+    gk_effect_set_active(world, effect, active);
+    if (rule->aura_effect)
+        gk_post_chore(world, GK_CHORE_AURA, effect);
+    if (active && rule->cancels)
+        gk_post_chore(world, GK_CHORE_CANCELS, effect);
+    if (active && tick && rule->on_resume != GK_RESUME_KEEP)
+        gk_restart_period(world, effect, gk_timer_span(world, tick));
+    if (active && tick && rule->on_resume == GK_RESUME_TICK)
+        gk_tick_or_skip(world, effect);
+}
+
+static gk_verdict ask_effect_gate(gk_world *world, gk_index effect, const gk_gate *gate,
+                                  const char *field) {
+    gk_verdict verdict = gk_judge(world, gate, gk_effect_at(world, effect)->target, effect,
+                                  gk_rule_of_effect(world, effect)->label.title, field);
+    if (verdict == GK_FAILED)
+        gk_post_error(world);
+    return verdict;
+}
+
+void gk_check_effect_gates(gk_world *world, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (!(record->flags & GK_EFFECT_ON))
+        return;
+    const gk_effect_rule *rule = gk_effect_named(world, record->name);
+    gk_index source = gk_living_entity(world, record->source);
+    bool was_active = record->flags & GK_EFFECT_ACTIVE;
+    gk_start_tracking(world);
+    if (rule->source_reads.count && source && source != record->target)
+        gk_track(world, source, GK_SIGNAL_PART, GK_PART_SOURCED);
+    bool removed = gk_gate_is_set(&rule->remove_when) &&
+                   ask_effect_gate(world, effect, &rule->remove_when, "remove_when") == GK_YES;
+    gk_verdict active = ask_effect_gate(world, effect, &rule->active_when, "active_when");
+    gk_adopt_reads(world, GK_KEY(GK_NODE_EFFECT, effect));
+    if (world->refreshing && world->read_clock)
+        return;
+    if (removed)
+        gk_effect_end(world, effect, GK_END_REMOVED);
+    else if (active != GK_FAILED && (active == GK_YES) != was_active && may_flip(world, effect))
+        flip_effect(world, effect, !was_active);
+}

@@ -1,0 +1,71 @@
+#include "gameplay/intercept.h"
+
+#include "state/hook.h"
+#include "state/list.h"
+#include "state/mark.h"
+#include "state/queue.h"
+#include "values/recompute.h"
+
+typedef struct interceptor {
+    gk_index effect;
+    const gk_effect_rule *rule;
+    gk_hook hook;
+} interceptor;
+
+static bool interceptor_before(const void *unused, const void *a, const void *b) {
+    (void)unused;
+    return ((const interceptor *)a)->rule->priority > ((const interceptor *)b)->rule->priority;
+}
+
+/* Fills `found`, unless it is NULL, and counts them. */
+static size_t find_interceptors(const gk_world *world, const gk_hit *hit, bool harms,
+                                interceptor *found) {
+    size_t count = 0;
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, hit->target.slot)->effects) {
+        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+        interceptor one = {
+            effect, rule,
+            gk_hook_for(harms ? rule->intercept : rule->intercept_gain, hit->attribute)};
+        if (!one.hook.fn || !(gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE))
+            continue;
+        if (found)
+            found[count] = one;
+        count++;
+    }
+    return count;
+}
+
+static gk_value ask_interceptor(gk_world *world, const interceptor *one, const gk_hit *hit,
+                                bool harms) {
+    gk_settle_values(world);
+    gk_mark mark = gk_mark_here(world);
+    gk_call call;
+    gk_call_init(&call, GK_CALL_INTERCEPT, hit->target);
+    call.effect = gk_effect_handle(world, one->effect);
+    call.name = hit->attribute;
+    call.value = hit->amount;
+    call.hit = hit;
+    const gk_attribute_rule *attribute = gk_attribute_named(world, hit->attribute);
+    if (!gk_run_hook_for(world, one->hook, &call, one->rule->label.title,
+                         harms ? "intercept" : "intercept_gain", attribute->type,
+                         attribute->round)) {
+        gk_rewind(world, &mark);
+        gk_post_error(world);
+        return hit->amount;
+    }
+    bool crossed = (gk_to_number(call.result) < 0) != (gk_to_number(hit->amount) < 0);
+    return crossed ? gk_zero_of(attribute->type) : call.result;
+}
+
+gk_value gk_intercept(gk_world *world, gk_hit hit) {
+    bool harms = (gk_to_number(hit.amount) < 0) != gk_attribute_named(world, hit.attribute)->meta;
+    size_t count = find_interceptors(world, &hit, harms, NULL);
+    if (count == 0)
+        return hit.amount;
+    interceptor *found = GK_SCRATCH(world, interceptor, count);
+    find_interceptors(world, &hit, harms, found);
+    GK_SORT(world, found, count, interceptor_before, NULL);
+    for (size_t i = 0; i < count && gk_to_number(hit.amount) != 0; i++)
+        hit.amount = ask_interceptor(world, &found[i], &hit, harms);
+    return hit.amount;
+}

@@ -1,0 +1,136 @@
+#include "gameplay/ledger.h"
+
+#include "gameplay/candidate.h"
+#include "state/handle.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "state/timer.h"
+#include "values/magnitude.h"
+#include "values/modifier.h"
+
+gk_index gk_ledger_add_operation(gk_world *world, gk_index entry, gk_op op, gk_value amount) {
+    const gk_ledger_record *record = gk_ledger_at(world, entry);
+    bool dynamic = record->reads.size || record->when.size || record->condition;
+    size_t term = 0;
+    gk_index last = 0;
+    for (gk_index at = record->modifiers; at; at = gk_modifier_at(world, at)->sibling, term++)
+        last = at;
+    gk_index modifier = gk_modifier_new(world, entry, term, op,
+                                        GK_MODIFIER_LEDGER | (dynamic ? GK_MODIFIER_DYNAMIC : 0));
+    gk_modifier_set(world, modifier, amount, dynamic);
+    if (last)
+        gk_edit_modifier(world, last)->sibling = modifier;
+    else
+        gk_edit_ledger(world, entry)->modifiers = modifier;
+    return modifier;
+}
+
+static gk_blob live_reads_of(gk_world *world, gk_terms terms, bool has_source) {
+    gk_ledger_read reads[GK_MAX + 1];
+    bool any = false;
+    GK_ZERO(reads);
+    for (size_t i = 0; i < terms.count; i++) {
+        const gk_amount *amount = &terms.items[i].amount;
+        if (amount->snapshot ||
+            (amount->kind != GK_MAGNITUDE_SOURCE && amount->kind != GK_MAGNITUDE_TARGET))
+            continue;
+        reads[i].scale = amount->scale;
+        reads[i].offset = amount->offset;
+        reads[i].attribute = amount->attribute;
+        reads[i].from_source = has_source && amount->kind == GK_MAGNITUDE_SOURCE;
+        reads[i].read = (uint8_t)amount->read;
+        any = true;
+    }
+    return gk_blob_new(world, reads, any ? terms.count * sizeof *reads : 0);
+}
+
+static gk_index new_entry(gk_world *world, gk_index entity, const char *key, gk_terms terms,
+                          gk_entity source) {
+    const gk_term *term = terms.items;
+    gk_index entry = gk_record_new(world, GK_LEDGER);
+    gk_ledger_record *record = GK_RAW(world, gk_ledger_record, GK_LEDGER, entry);
+    record->serial = gk_next_serial(world);
+    record->entity = entity;
+    record->attribute = term->attribute;
+    record->group = term->group;
+    record->condition = term->when.name;
+    record->stage = term->stage;
+    record->priority = term->priority;
+    record->source = source;
+    record->key = gk_blob_of_text(world, key, strlen(key));
+    record->reads = live_reads_of(world, terms, source.stamp != 0);
+    record->when = gk_blob_of_test(world, term->when.test);
+    record->context = gk_blob_of_test(world, term->context);
+    record->condition_params = gk_params_new(world, term->when.params);
+    gk_list_insert(world, GK_LEDGER, &gk_edit_entity(world, entity)->ledger, entry, 0);
+    return entry;
+}
+
+/* Magnitudes are worked out for an effect, so one stands in for the entry. */
+static const gk_place *place_for(gk_world *world, gk_place *place, const gk_amount *amount,
+                                 gk_index entity, gk_index source) {
+    if (!place->effect && amount->kind != GK_MAGNITUDE_CONSTANT) {
+        gk_params none = {NULL, 0};
+        place->effect =
+            gk_stand_in(world, 0, source, entity, gk_entity_at(world, source)->level, none);
+    }
+    return place;
+}
+
+void gk_ledger_add(gk_world *world, gk_index entity, const char *key, const gk_modifier *modifier) {
+    gk_linker linker = gk_call_linker(world);
+    gk_amount duration;
+    gk_terms terms = gk_link_ledger_modifier(&linker, modifier, &duration);
+    gk_index source = modifier->source.stamp ? gk_entity_index(world, modifier->source) : entity;
+    gk_place place = {0, key, "duration", false};
+    if (!source)
+        GK_RAISE(world, GK_ERROR_STALE, "%s: the source's handle is stale", key);
+    gk_ticks left = GK_NEVER;
+    if (duration.kind != GK_MAGNITUDE_NONE)
+        left =
+            gk_amount_ticks(world, &duration, place_for(world, &place, &duration, entity, source));
+    if (left == 0 || terms.count == 0)
+        return;
+    gk_index entry = new_entry(world, entity, key, terms, modifier->source);
+    gk_index timer = gk_timer_start(world, GK_TIMER_LEDGER, entry,
+                                    gk_ledger_at(world, entry)->serial, left, left);
+    gk_edit_ledger(world, entry)->timer = timer;
+    for (const gk_term *term = terms.items; term < terms.items + terms.count; term++) {
+        gk_amount once = term->amount;
+        gk_value amount;
+        once.snapshot = false;
+        place.field = gk_op_name(term->op);
+        if (gk_amount_value(world, &once, place_for(world, &place, &once, entity, source),
+                            &amount) != GK_OK ||
+            gk_fit_operand(world, &amount, term->op, term->attribute, 1, key) != GK_OK)
+            gk_reraise(&world->context);
+        gk_ledger_add_operation(world, entry, term->op, amount);
+    }
+}
+
+void gk_ledger_drop(gk_world *world, gk_index entry) {
+    const gk_ledger_record *record = gk_ledger_at(world, entry);
+    gk_modifiers_free(world, record->modifiers);
+    gk_timer_stop(world, record->timer);
+    gk_blob_free(world, record->key);
+    gk_blob_free(world, record->reads);
+    gk_blob_free(world, record->when);
+    gk_blob_free(world, record->context);
+    gk_blob_free(world, record->condition_params);
+    gk_list_remove(world, GK_LEDGER, &gk_edit_entity(world, record->entity)->ledger, entry);
+    gk_record_free(world, GK_LEDGER, entry);
+}
+
+size_t gk_ledger_drop_matching(gk_world *world, gk_index entity, const char *key,
+                               gk_name attribute) {
+    size_t dropped = 0;
+    GK_EACH_REMOVING (world, GK_LEDGER, entry, gk_entity_at(world, entity)->ledger) {
+        const gk_ledger_record *record = gk_ledger_at(world, entry);
+        if ((!attribute || record->attribute == attribute) &&
+            (!key || strcmp(gk_arena_bytes(world, record->key.offset), key) == 0)) {
+            gk_ledger_drop(world, entry);
+            dropped++;
+        }
+    }
+    return dropped;
+}

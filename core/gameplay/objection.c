@@ -1,0 +1,185 @@
+#include "gameplay/objection.h"
+
+#include "gameplay/cooldown.h"
+#include "gameplay/cost.h"
+#include "gameplay/grant.h"
+#include "state/depend.h"
+#include "state/list.h"
+#include "state/mark.h"
+#include "values/condition.h"
+
+typedef struct hearing {
+    gk_intent *intent;
+    gk_kit_items *bill;
+    bool only_commit;
+    gk_status first;
+    const char *reasons; /* one on each line, in scratch memory */
+} hearing;
+
+/* Takes world->text as the next reason. Hooks may use that buffer, so it is not kept there. */
+static void object(gk_world *world, hearing *h, gk_status status) {
+    size_t so_far = h->reasons ? strlen(h->reasons) + 1 : 0;
+    char *reasons = GK_SCRATCH(world, char, so_far + world->text.count + 1);
+    if (so_far) {
+        memcpy(reasons, h->reasons, so_far - 1);
+        reasons[so_far - 1] = '\n';
+    }
+    memcpy(reasons + so_far, gk_text_string(&world->text), world->text.count);
+    h->reasons = reasons;
+    h->first = h->first == GK_OK ? status : h->first;
+}
+
+#define GK_SAY(world, ...)                                                                         \
+    ((world)->text.count = 0, gk_text_add(&(world)->context, &(world)->text, __VA_ARGS__))
+
+gk_index gk_running_cast(gk_world *world, gk_index owner, gk_name ability) {
+    gk_track(world, owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    GK_EACH (world, GK_CASTS, cast, gk_entity_at(world, owner)->casts)
+        if (gk_cast_at(world, cast)->name == ability)
+            return cast;
+    return 0;
+}
+
+static gk_name blocker_of(gk_world *world, const gk_intent *intent) {
+    const gk_entity_record *owner = gk_entity_at(world, intent->owner);
+    gk_tags tags = intent->rule->tags;
+    gk_track(world, intent->owner, GK_SIGNAL_PART, GK_PART_EFFECTS);
+    GK_EACH (world, GK_CASTS, cast, owner->casts) {
+        const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
+        if (rule != intent->rule && rule->blocks &&
+            gk_test_passes_tags(&world->names, rule->blocks, tags))
+            return rule->label.name;
+    }
+    GK_EACH (world, GK_EFFECTS, effect, owner->reactive ? owner->effects : 0) {
+        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+        if (rule->blocks && gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
+            gk_test_passes_tags(&world->names, rule->blocks, tags))
+            return rule->label.name;
+    }
+    return 0;
+}
+
+static void check_state(gk_world *world, hearing *h) {
+    const gk_intent *intent = h->intent;
+    gk_name name = intent->rule->label.name, blocker = blocker_of(world, intent);
+    if (!gk_is_granted(world, gk_grant_of(world, intent->owner, name))) {
+        GK_SAY(world, "%s is not granted", gk_text_of(world, name));
+        object(world, h, GK_REFUSED_NOT_GRANTED);
+    }
+    if (gk_running_cast(world, intent->owner, name) &&
+        intent->rule->reactivate == GK_REACTIVATE_REFUSE) {
+        GK_SAY(world, "%s is already active", gk_text_of(world, name));
+        object(world, h, GK_REFUSED_ACTIVE);
+    }
+    if (blocker) {
+        GK_SAY(world, "blocked by %s", gk_text_of(world, blocker));
+        object(world, h, GK_REFUSED_BLOCKED);
+    }
+}
+
+static bool check_party(gk_world *world, hearing *h, const gk_gate *gate, gk_index party,
+                        const char *who, const char *field) {
+    if (!gk_gate_is_set(gate) ||
+        gk_holds(world, gate, party, gate->hook.fn ? gk_intent_stand_in(world, h->intent) : 0,
+                 h->intent->rule->label.title, field))
+        return true;
+    GK_SAY(world, "the %s does not meet %s", who, field);
+    if (gate->test || gate->name)
+        gk_text_add(&world->context, &world->text, ": %s", gk_text_of(world, gate->name));
+    if (gate->test)
+        gk_test_describe(&world->context, &world->names, gate->test, &world->text);
+    object(world, h,
+           gate == &h->intent->rule->target_requires ? GK_REFUSED_TARGET : GK_REFUSED_REQUIRES);
+    return false;
+}
+
+/* Returns whether the target is fit. */
+static bool check_parties(gk_world *world, hearing *h) {
+    const gk_intent *intent = h->intent;
+    const gk_ability_rule *rule = intent->rule;
+    check_party(world, h, &rule->owner_requires, intent->owner, "owner", "requires");
+    check_party(world, h, &rule->source_requires, intent->source, "source", "source_requires");
+    bool ended = gk_entity_at(world, intent->target)->ended;
+    if (!ended && (intent->target || !gk_gate_is_set(&rule->target_requires)))
+        return check_party(world, h, &rule->target_requires, intent->target, "target",
+                           "target_requires");
+    GK_SAY(world, "%s", ended ? "the target has been destroyed" : "it needs a target");
+    object(world, h, GK_REFUSED_TARGET);
+    return false;
+}
+
+static void check_cooldown(gk_world *world, hearing *h) {
+    gk_readiness readiness = gk_readiness_of(world, h->intent->owner, h->intent->rule);
+    if (readiness.charges)
+        return;
+    if (readiness.left == GK_NEVER)
+        GK_SAY(world, "on cooldown until it is reset");
+    else
+        GK_SAY(world, "on cooldown for %.6g s more", gk_to_seconds(readiness.left));
+    object(world, h, GK_REFUSED_COOLDOWN);
+}
+
+static void check_cost(gk_world *world, hearing *h) {
+    *h->bill = gk_bill_for(world, h->intent);
+    for (size_t i = 0; i < h->bill->count; i++) {
+        const gk_kit_item *item = &h->bill->items[i];
+        gk_value spare;
+        if (gk_can_pay(world, h->intent->owner, item, &spare))
+            continue;
+        if (spare.type == GK_NIL)
+            GK_SAY(world, "costs %s, which the owner lacks", gk_text_of(world, item->name));
+        else
+            GK_SAY(world, "costs %.14g %s, but the owner has %.14g", gk_to_number(item->value),
+                   gk_text_of(world, item->name), gk_to_number(spare));
+        object(world, h, GK_REFUSED_COST);
+    }
+}
+
+static void check_script(gk_world *world, hearing *h) {
+    const gk_ability_rule *rule = h->intent->rule;
+    gk_call call;
+    gk_call_init(&call, GK_CALL_CAN_ACTIVATE, gk_entity_handle(world, h->intent->owner));
+    call.target = gk_entity_handle(world, h->intent->target);
+    call.name = rule->label.name;
+    if (!gk_run_hook(world, rule->can_activate, &call, rule->label.title, "can_activate"))
+        gk_raise_hook_failure(world);
+    if (gk_is_true(call.result))
+        return;
+    GK_SAY(world, "%s", call.message ? call.message : gk_status_text(GK_REFUSED_SCRIPT));
+    object(world, h, GK_REFUSED_SCRIPT);
+}
+
+static void run_checks(gk_world *world, void *context) {
+    hearing *h = (hearing *)context;
+    bool asks_script = false;
+    if (!h->only_commit) {
+        check_state(world, h);
+        asks_script = check_parties(world, h) && h->intent->rule->can_activate.fn;
+    }
+    check_cooldown(world, h);
+    check_cost(world, h);
+    if (asks_script)
+        check_script(world, h);
+}
+
+static gk_status hold_hearing(gk_world *world, gk_intent *intent, gk_kit_items *bill,
+                              bool only_commit) {
+    hearing h = {intent, bill, only_commit, GK_OK, NULL};
+    gk_mark mark = gk_mark_here(world);
+    /* A later hook may rely on an earlier check, so once one has refused its failure is no news. */
+    if (gk_attempt(world, run_checks, &h) != GK_OK && h.first == GK_OK)
+        gk_reraise(&world->context);
+    if (h.first == GK_OK)
+        return GK_OK;
+    gk_rewind(world, &mark);
+    intent->stand_in = 0;
+    return gk_set_error(&world->context, h.first, "%s", h.reasons);
+}
+
+gk_status gk_check_activation(gk_world *world, gk_intent *intent, gk_kit_items *bill) {
+    return hold_hearing(world, intent, bill, false);
+}
+
+gk_status gk_check_commit(gk_world *world, gk_intent *intent, gk_kit_items *bill) {
+    return hold_hearing(world, intent, bill, true);
+}

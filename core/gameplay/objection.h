@@ -1,0 +1,16 @@
+/* Every reason why an ability cannot be used now. */
+#ifndef GK_GAMEPLAY_OBJECTION_H
+#define GK_GAMEPLAY_OBJECTION_H
+
+#include "gameplay/intent.h"
+
+/* Returns GK_OK with the bill, or the first reason, with all of them as the error message and
+ * nothing changed. A hook that fails before any reason is found raises. Values must be settled. */
+gk_status gk_check_activation(gk_world *world, gk_intent *intent, gk_kit_items *bill);
+/* The same for the cooldown and the cost alone. */
+gk_status gk_check_commit(gk_world *world, gk_intent *intent, gk_kit_items *bill);
+
+/* The owner's oldest cast of an ability, or 0. */
+gk_index gk_running_cast(gk_world *world, gk_index owner, gk_name ability);
+
+#endif

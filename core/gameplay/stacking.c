@@ -1,0 +1,155 @@
+#include "gameplay/stacking.h"
+
+#include "gameplay/effect.h"
+#include "gameplay/execution.h"
+#include "gameplay/expiry.h"
+#include "gameplay/tick.h"
+#include "state/arena.h"
+#include "state/list.h"
+#include "state/timer.h"
+#include "values/contribution.h"
+#include "values/magnitude.h"
+
+uint32_t gk_stack_limit(const gk_effect_rule *rule) {
+    uint32_t most = gk_times_each_stack(rule) ? GK_MAX_INDEPENDENT_STACKS : GK_MAX_STACKS;
+    return rule->stacking.limit && rule->stacking.limit < most ? rule->stacking.limit : most;
+}
+
+gk_index gk_stack_for(const gk_world *world, gk_index candidate) {
+    const gk_effect_record *wanted = gk_effect_at(world, candidate);
+    gk_stack_by by = gk_effect_named(world, wanted->name)->stacking.by;
+    if (by == GK_STACK_NONE || gk_extra_of(world, candidate)->key.size ||
+        (by == GK_STACK_BY_SOURCE && !gk_living_entity(world, wanted->source)))
+        return 0;
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, wanted->target)->effects) {
+        const gk_effect_record *record = gk_effect_at(world, effect);
+        if (record->name == wanted->name && !((record->flags ^ wanted->flags) & GK_EFFECT_HELD) &&
+            (by == GK_STACK_BY_TARGET || record->source.stamp == wanted->source.stamp) &&
+            !gk_extra_of(world, effect)->key.size)
+            return effect;
+    }
+    return 0;
+}
+
+static void replace_blob(gk_world *world, gk_blob *blob, gk_blob with) {
+    gk_blob copy = gk_blob_copy(world, with);
+    gk_blob_free(world, *blob);
+    *blob = copy;
+}
+
+static void take_over_origin(gk_world *world, gk_index effect, gk_index candidate) {
+    gk_effect_record *record = gk_edit_effect(world, effect);
+    record->source = gk_effect_at(world, candidate)->source;
+    record->level = gk_effect_at(world, candidate)->level;
+    if (!record->extra && !gk_effect_at(world, candidate)->extra)
+        return;
+    gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+    const gk_effect_extra *newer = gk_extra_of(world, candidate);
+    replace_blob(world, &extra->params, newer->params);
+    replace_blob(world, &extra->captures, newer->captures);
+    replace_blob(world, &extra->tags, newer->tags);
+    extra->ability = newer->ability;
+}
+
+static void extend_duration(gk_world *world, gk_index effect, gk_index candidate,
+                            gk_ticks duration) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_ticks left = gk_effect_left(world, effect), longer = GK_NEVER;
+    if (left != GK_NEVER && duration != GK_NEVER)
+        longer = left + duration < GK_MAX_TICKS ? left + duration : GK_MAX_TICKS;
+    if (rule->max_duration.kind != GK_MAGNITUDE_NONE) {
+        gk_place place = {candidate, rule->label.title, "max_duration", false};
+        gk_ticks most = gk_amount_ticks(world, &rule->max_duration, &place);
+        longer = longer < most ? longer : most;
+    }
+    /* The span is what a lost stack restarts from, so there it stays one application long. */
+    bool one_long = rule->stacking.expire_one && duration != GK_NEVER && duration > 0;
+    if (longer > left)
+        gk_set_expiry(world, effect, longer, one_long ? duration : longer);
+}
+
+static void stack_duration(gk_world *world, gk_index effect, gk_index candidate, uint32_t added,
+                           gk_ticks duration) {
+    switch (gk_rule_of_effect(world, effect)->stacking.duration) {
+    case GK_DURATION_KEEP:
+        break;
+    case GK_DURATION_EXTEND:
+        extend_duration(world, effect, candidate, duration);
+        break;
+    case GK_DURATION_INDEPENDENT:
+        if (added == 0)
+            gk_drop_expiries(world, effect, 1);
+        gk_add_expiries(world, effect, added ? added : 1, duration, duration);
+        break;
+    case GK_DURATION_LONGEST:
+        if (duration > gk_effect_left(world, effect))
+            gk_set_expiry(world, effect, duration, duration);
+        break;
+    case GK_DURATION_REFRESH:
+        gk_set_expiry(world, effect, duration, duration);
+        break;
+    }
+}
+
+static size_t report_stacks(gk_world *world, gk_index effect, bool fresh) {
+    gk_effect_refresh(world, effect, fresh);
+    size_t notice = gk_post_effect(world, GK_ON_EFFECT_STACKED, effect,
+                                   gk_rule_of_effect(world, effect)->on_stack);
+    gk_post_cues(world, effect, GK_CUE_CHANGED);
+    return notice;
+}
+
+void gk_restack(gk_world *world, gk_index effect, gk_index candidate, gk_ticks duration) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_effect_record *record = gk_edit_effect(world, effect),
+                     *newer = gk_edit_effect(world, candidate);
+    uint32_t limit = gk_stack_limit(rule),
+             room = limit > record->stacks ? limit - record->stacks : 0;
+    uint32_t added = newer->stacks < room ? newer->stacks : room;
+    bool adopted = rule->stacking.keep == GK_KEEP_NEWEST ||
+                   (rule->stacking.keep == GK_KEEP_HIGHEST_LEVEL && newer->level >= record->level);
+    newer->stacks = record->stacks = (record->stacks + added) & 0xffffff;
+    record->flags |= newer->flags & GK_EFFECT_COOLDOWN;
+    if (adopted)
+        take_over_origin(world, effect, candidate);
+    stack_duration(world, effect, candidate, added, duration);
+    if (rule->stacking.reset_period)
+        gk_restart_period(world, effect, gk_effect_period(world, adopted ? candidate : effect));
+    size_t notice;
+    if (added) {
+        notice = report_stacks(world, effect, true);
+    } else {
+        gk_effect_refresh(world, effect, true);
+        notice = gk_post_effect(world, GK_POST_OVERFLOW, effect, rule->on_overflow);
+        gk_post_cues(world, effect, GK_CUE_CHANGED);
+    }
+    /* The hit is the newcomer's, even when the stack keeps an earlier source. */
+    bool prepared = adopted && gk_effect_at(world, candidate)->flags & GK_EFFECT_PREPARED;
+    if (prepared)
+        gk_edit_effect(world, effect)->flags |= GK_EFFECT_PREPARED;
+    gk_execute(world, adopted ? effect : candidate, false, notice);
+    if (prepared)
+        gk_edit_effect(world, effect)->flags ^= GK_EFFECT_PREPARED;
+}
+
+void gk_remove_stacks(gk_world *world, gk_index effect, uint32_t count, gk_end end) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (!(record->flags & GK_EFFECT_ON) || count == 0 || count >= record->stacks) {
+        gk_effect_end(world, effect, end);
+        return;
+    }
+    gk_edit_effect(world, effect)->stacks = (record->stacks - count) & 0xffffff;
+    if (gk_times_each_stack(gk_rule_of_effect(world, effect)))
+        gk_drop_expiries(world, effect, count);
+    report_stacks(world, effect, false);
+}
+
+void gk_expire(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    bool each = gk_times_each_stack(rule);
+    gk_ticks span = gk_timer_span(world, record->expiry);
+    if (!each && rule->stacking.expire_one && record->stacks > 1)
+        gk_set_expiry(world, effect, span, span);
+    gk_remove_stacks(world, effect, each || rule->stacking.expire_one ? 1 : 0, GK_END_EXPIRED);
+}

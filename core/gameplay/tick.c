@@ -1,0 +1,52 @@
+#include "gameplay/tick.h"
+
+#include "gameplay/effect.h"
+#include "gameplay/execution.h"
+#include "state/mark.h"
+#include "state/timer.h"
+#include "values/bound_field.h"
+#include "values/magnitude.h"
+#include "values/recompute.h"
+
+gk_ticks gk_effect_period(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    if (rule->period.kind == GK_MAGNITUDE_NONE)
+        return GK_NEVER;
+    gk_place place = {effect, rule->label.title, "period", false};
+    gk_ticks period = gk_amount_ticks(world, &rule->period, &place);
+    if (period == 0)
+        GK_RAISE(world,
+                 rule->period.kind == GK_MAGNITUDE_HOOK ? GK_REFUSED_ERROR : GK_ERROR_ARGUMENT,
+                 "%s: period must be above 0", rule->label.title);
+    return period;
+}
+
+void gk_restart_period(gk_world *world, gk_index effect, gk_ticks period) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (!record->tick && period == GK_NEVER)
+        return;
+    gk_timer_stop(world, record->tick);
+    gk_index timer = gk_timer_start(world, GK_TIMER_TICK, effect, record->serial, period, period);
+    gk_edit_effect(world, effect)->tick = timer;
+}
+
+void gk_tick(gk_world *world, gk_index effect) {
+    size_t notice = gk_post_effect(world, GK_ON_EFFECT_TICKED, effect,
+                                   gk_rule_of_effect(world, effect)->on_tick);
+    gk_post_cues(world, effect, GK_CUE_FIRED);
+    gk_execute(world, effect, true, notice);
+}
+
+static void tick_strictly(gk_world *world, void *effect) {
+    world->lenient = false;
+    gk_tick(world, *(gk_index *)effect);
+    gk_settle_values(world);
+}
+
+void gk_tick_or_skip(gk_world *world, gk_index effect) {
+    gk_poll_fields(world, gk_effect_at(world, effect)->target);
+    gk_poll_fields(world, gk_living_entity(world, gk_effect_at(world, effect)->source));
+    gk_settle_values(world);
+    if (gk_attempt(world, tick_strictly, &effect) != GK_OK)
+        gk_post_error(world);
+}
