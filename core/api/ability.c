@@ -1,0 +1,154 @@
+/* Granting and activating abilities. */
+#include "gameplay/ability.h"
+#include "api/arguments.h"
+#include "gameplay/cooldown.h"
+#include "gameplay/cost.h"
+#include "gameplay/grant.h"
+#include "gameplay/objection.h"
+#include "state/clock.h"
+#include "state/list.h"
+#include "state/params.h"
+
+static gk_intent intent_for(gk_world *world, gk_index owner, gk_name ability,
+                            const gk_activate_options *options) {
+    (void)gk_need_rule(world, GK_ABILITY, ability);
+    gk_intent intent = gk_plain_intent(world, owner, ability);
+    if (options) {
+        intent.target = gk_optional_entity(world, options->target);
+        intent.source = options->source.stamp ? gk_readable_entity(world, options->source) : owner;
+        intent.level = gk_need_level(world, options->level, intent.level);
+        intent.params = gk_scratch_params(&world->context, &world->scratch,
+                                          gk_params_checked(world, options->params));
+    }
+    return intent;
+}
+
+gk_status gk_grant_ability(gk_world *world, gk_entity entity, gk_name ability, gk_value level) {
+    GK_BEGIN(world, GK_TO_CHANGE, "grant");
+    gk_index index = gk_need_entity(world, entity);
+    (void)gk_need_rule(world, GK_ABILITY, ability);
+    (void)gk_need_level(world, level, 1);
+    gk_grant_directly(world, index, ability, level);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_revoke_ability(gk_world *world, gk_entity entity, gk_name ability, bool *revoked) {
+    GK_BEGIN(world, GK_TO_CHANGE, "revoke");
+    gk_index index = gk_need_entity(world, entity);
+    (void)gk_need_rule(world, GK_ABILITY, ability);
+    bool direct = gk_grant_at(world, gk_grant_of(world, index, ability))->direct;
+    if (direct) {
+        gk_grant_record *grant = gk_change_grant(world, index, ability);
+        grant->direct = grant->has_level = false;
+        grant->level = 0;
+    }
+    GK_GIVE(revoked, direct);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_list_abilities(gk_world *world, gk_entity entity, gk_names *abilities) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity), first = gk_entity_at(world, index)->grants;
+    gk_name *items = GK_SCRATCH(world, gk_name, gk_list_length(world, GK_GRANTS, first));
+    size_t count = 0;
+    GK_EACH (world, GK_GRANTS, grant, first)
+        if (gk_is_granted(world, grant))
+            items[count++] = gk_grant_at(world, grant)->name;
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    GK_RETURN_LIST(world, abilities, gk_name, items, count);
+    return GK_END(world, GK_OK);
+}
+
+static GK_NOINLINE gk_status activate_in_full(gk_world *world, gk_entity entity, gk_name ability,
+                                              const gk_activate_options *options, gk_cast *cast) {
+    GK_GIVE(cast, gk_cast_handle(world, 0));
+    GK_BEGIN(world, GK_TO_CHANGE, "activate");
+    gk_intent intent = intent_for(world, gk_need_entity(world, entity), ability, options);
+    gk_index started;
+    gk_status status = gk_activate_intent(world, &intent, &started);
+    GK_GIVE(cast, gk_cast_handle(world, started));
+    return GK_END(world, status);
+}
+
+gk_status gk_activate(gk_world *world, gk_entity entity, gk_name ability,
+                      const gk_activate_options *options, gk_cast *cast) {
+    return activate_in_full(world, entity, ability, options, cast);
+}
+
+static gk_status ask_polled(gk_world *world, gk_entity entity, gk_name ability,
+                            const gk_activate_options *options) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_intent intent = intent_for(world, gk_readable_entity(world, entity), ability, options);
+    gk_kit_items bill;
+    return GK_END(world, gk_would_toggle_off(world, &intent)
+                             ? GK_OK
+                             : gk_check_activation(world, &intent, &bill));
+}
+
+gk_status gk_can_activate(gk_world *world, gk_entity entity, gk_name ability,
+                          const gk_activate_options *options) {
+    gk_status status = gk_poll_before_read(world, entity);
+    return status == GK_OK ? ask_polled(world, entity, ability, options) : status;
+}
+
+gk_status gk_describe_ability(gk_world *world, gk_entity entity, gk_name ability,
+                              const gk_activate_options *options, gk_ability_info *info) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_intent intent = intent_for(world, gk_readable_entity(world, entity), ability, options);
+    gk_ability_info fields = {gk_is_granted(world, gk_grant_of(world, intent.owner, ability)),
+                              intent.level,
+                              gk_to_seconds(gk_cooldown_for(world, &intent)),
+                              {NULL, 0}};
+    gk_kit_items bill = gk_bill_for(world, &intent);
+    gk_param *items = GK_SCRATCH(world, gk_param, bill.count);
+    gk_params cost = {items, bill.count};
+    for (size_t i = 0; i < bill.count; i++) {
+        items[i].key = gk_text_of(world, bill.items[i].name);
+        items[i].value = bill.items[i].value;
+    }
+    gk_return_params(world, &fields.cost, cost);
+    GK_GIVE(info, fields);
+    return GK_END(world, GK_OK);
+}
+
+static gk_status read_readiness(gk_world *world, gk_entity entity, gk_name ability,
+                                gk_readiness *readiness) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    *readiness =
+        gk_readiness_of(world, index, GK_NEED_RULE(world, gk_ability_rule, GK_ABILITY, ability));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cooldown(gk_world *world, gk_entity entity, gk_name ability, double *remaining,
+                      double *total) {
+    gk_readiness readiness = {0, 0, 0};
+    gk_status status = read_readiness(world, entity, ability, &readiness);
+    world->read_clock |= readiness.left != 0;
+    GK_GIVE(remaining, gk_to_seconds(readiness.left));
+    GK_GIVE(total, gk_to_seconds(readiness.total));
+    return status;
+}
+
+gk_status gk_charges(gk_world *world, gk_entity entity, gk_name ability, uint32_t *charges,
+                     uint32_t *most) {
+    gk_readiness readiness = {0, 0, 0};
+    gk_status status = read_readiness(world, entity, ability, &readiness);
+    GK_GIVE(charges, readiness.charges);
+    GK_GIVE(most, status == GK_OK ? gk_ability_named(world, ability)->charges : 0);
+    return status;
+}
+
+gk_status gk_set_cooldown(gk_world *world, gk_entity entity, gk_name ability, double seconds) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_cooldown");
+    gk_intent intent = intent_for(world, gk_need_entity(world, entity), ability, NULL);
+    gk_set_time_to_charge(world, &intent, gk_checked_ticks(world, seconds, true, "a cooldown"));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_set_charges(gk_world *world, gk_entity entity, gk_name ability, uint32_t charges) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_charges");
+    gk_intent intent = intent_for(world, gk_need_entity(world, entity), ability, NULL);
+    gk_set_charge_count(world, &intent, charges);
+    return GK_END(world, GK_OK);
+}

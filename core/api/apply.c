@@ -1,0 +1,114 @@
+/* Applying effects, for real, for later, or to see what would happen. */
+#include "api/arguments.h"
+#include "drivers/settle.h"
+#include "gameplay/application.h"
+#include "values/magnitude.h"
+#include "values/reading.h"
+
+static gk_delivery delivery_to(gk_world *world, gk_entity target, gk_name name,
+                               const gk_apply_options *options) {
+    gk_index index = gk_need_entity(world, target);
+    gk_delivery delivery =
+        gk_plain_delivery(world, name, index, index, gk_entity_at(world, index)->level);
+    (void)gk_need_rule(world, GK_EFFECT, name);
+    gk_need_options(world, options, &delivery);
+    return delivery;
+}
+
+static GK_NOINLINE gk_status apply_in_full(gk_world *world, gk_entity target, gk_name name,
+                                           const gk_apply_options *options, gk_effect *effect) {
+    GK_GIVE(effect, gk_effect_handle(world, 0));
+    GK_BEGIN(world, GK_TO_CHANGE, "apply");
+    gk_delivery delivery = delivery_to(world, target, name, options);
+    gk_index applied;
+    gk_status status = gk_try_delivery(world, &delivery, &applied);
+    GK_GIVE(effect, gk_effect_handle(world, applied));
+    return GK_END(world, status);
+}
+
+gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_apply_options *options,
+                   gk_effect *effect) {
+    return apply_in_full(world, target, name, options, effect);
+}
+
+static gk_status prepare_polled(gk_world *world, gk_entity source, gk_name name,
+                                gk_apply_options *options) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    if (!options)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "gk_prepare needs options to fill");
+    gk_apply_options own = *options;
+    own.source = source;
+    own.prepared = false;
+    gk_delivery delivery = delivery_to(world, source, name, &own);
+    gk_return_params(world, &own.snapshots,
+                     gk_source_values(world, gk_candidate_new(world, &delivery)));
+    own.level = gk_number(delivery.level);
+    own.prepared = true;
+    *options = own;
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_prepare(gk_world *world, gk_entity source, gk_name name, gk_apply_options *options) {
+    gk_status status = gk_poll_before_read(world, source);
+    return status == GK_OK ? prepare_polled(world, source, name, options) : status;
+}
+
+static gk_param *values_of(gk_world *world, gk_index entity, gk_names names) {
+    gk_param *values = GK_SCRATCH(world, gk_param, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        values[i].key = gk_text_of(world, names.items[i]);
+        values[i].value = gk_scratch_value(
+            &world->context, &world->scratch,
+            gk_stored_value(world, gk_attribute_of(world, entity, names.items[i])));
+    }
+    return values;
+}
+
+/* Nil if it was neither hit nor changed. A meta attribute gives what its hits came to. */
+static gk_value change_since(gk_world *world, gk_index attribute, gk_value before,
+                             size_t first_hit) {
+    gk_value now = gk_stored_value(world, attribute);
+    bool shown = !gk_values_equal(now, before), meta = gk_rule_of_attribute(world, attribute)->meta;
+    for (size_t i = first_hit; i < world->hits.count; i++) {
+        if (world->hits.items[i].attribute != attribute)
+            continue;
+        shown = true;
+        if (meta && gk_is_numeric(now.type))
+            (void)gk_sum(now, world->hits.items[i].hit.amount, &now);
+    }
+    if (gk_is_numeric(now.type) && !gk_difference(now, before, &now))
+        now = gk_number(gk_to_number(now) - gk_to_number(before));
+    return shown ? now : gk_nil();
+}
+
+static gk_status preview_polled(gk_world *world, gk_entity target, gk_name name,
+                                const gk_apply_options *options, gk_params *changes) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_delivery delivery = delivery_to(world, target, name, options);
+    gk_names names = gk_names_under(world, delivery.target, GK_KEY_ATTRIBUTE);
+    gk_param *items = values_of(world, delivery.target, names);
+    gk_params found = {items, 0};
+    size_t first_hit = world->hits.count;
+    gk_index applied;
+    world->previewing = true;
+    gk_status status = gk_deliver(world, &delivery, &applied);
+    gk_settle(world);
+    for (size_t i = 0; status == GK_OK && i < names.count; i++) {
+        items[i].value =
+            change_since(world, gk_attribute_of(world, delivery.target, names.items[i]),
+                         items[i].value, first_hit);
+        if (items[i].value.type != GK_NIL)
+            items[found.count++] = items[i];
+    }
+    gk_return_params(world, changes, found);
+    return GK_END(world, status);
+}
+
+gk_status gk_preview(gk_world *world, gk_entity target, gk_name name,
+                     const gk_apply_options *options, gk_params *changes) {
+    if (gk_in_hook(world))
+        return gk_set_error(&world->context, GK_ERROR_NOT_ALLOWED,
+                            "preview is not allowed in a hook, since it runs hooks itself");
+    gk_status status = gk_poll_before_read(world, target);
+    return status == GK_OK ? preview_polled(world, target, name, options, changes) : status;
+}

@@ -1,0 +1,146 @@
+#include "api/arguments.h"
+
+#include "state/clock.h"
+#include "values/bound_field.h"
+
+gk_status gk_stale(gk_world *world, uint32_t stamp, gk_pool_id pool) {
+    const char *kind = pool == GK_ENTITIES ? "entity" : pool == GK_EFFECTS ? "effect" : "cast";
+    if (!stamp)
+        return gk_set_error(&world->context, GK_ERROR_STALE, "the %s's handle is null", kind);
+    return gk_set_error(&world->context, GK_ERROR_STALE, "stale handle: the %s has %s", kind,
+                        pool == GK_ENTITIES ? "been destroyed" : "ended");
+}
+
+static gk_index found_or_stale(gk_world *world, gk_index index, uint32_t stamp, gk_pool_id pool) {
+    if (index)
+        return index;
+    (void)gk_stale(world, stamp, pool);
+    gk_reraise(&world->context);
+}
+
+gk_index gk_readable_entity(gk_world *world, gk_entity entity) {
+    return found_or_stale(world, gk_entity_index(world, entity), entity.stamp, GK_ENTITIES);
+}
+
+gk_index gk_need_entity(gk_world *world, gk_entity entity) {
+    return found_or_stale(world, gk_living_entity(world, entity), entity.stamp, GK_ENTITIES);
+}
+
+gk_index gk_optional_entity(gk_world *world, gk_entity entity) {
+    return entity.stamp ? gk_readable_entity(world, entity) : 0;
+}
+
+gk_index gk_readable_effect(gk_world *world, gk_effect effect) {
+    return found_or_stale(world, gk_effect_index(world, effect), effect.stamp, GK_EFFECTS);
+}
+
+gk_index gk_readable_cast(gk_world *world, gk_cast cast) {
+    return found_or_stale(world, gk_cast_index(world, cast), cast.stamp, GK_CASTS);
+}
+
+gk_index gk_need_cast(gk_world *world, gk_cast cast) {
+    return found_or_stale(world, gk_living_cast(world, cast), cast.stamp, GK_CASTS);
+}
+
+const gk_label *gk_need_rule(gk_world *world, gk_kind kind, gk_name name) {
+    const gk_label *label = gk_program_find(&world->program, kind, name);
+    gk_linker linker = gk_call_linker(world);
+    return label ? label : gk_link_lookup(&linker, kind, name);
+}
+
+gk_name gk_need_tag(gk_world *world, gk_name tag) {
+    gk_linker linker = gk_call_linker(world);
+    return gk_link_tag(&linker, tag);
+}
+
+const gk_test *gk_need_query(gk_world *world, const gk_query *query) {
+    gk_linker linker = gk_call_linker(world);
+    return gk_link_query(&linker, query);
+}
+
+gk_picker gk_need_filter(gk_world *world, const gk_filter *filter) {
+    gk_linker linker = gk_call_linker(world);
+    gk_picker picker = gk_link_filter(&linker, filter);
+    (void)gk_optional_entity(world, picker.source);
+    return picker;
+}
+
+gk_tags gk_need_tags(gk_world *world, gk_strings tags) {
+    gk_linker linker = gk_call_linker(world);
+    gk_tags linked = {NULL, 0};
+    if (tags.count == 0)
+        return linked;
+    linked = gk_link_tags(&linker, tags);
+    gk_name *sorted = GK_SCRATCH(world, gk_name, linked.count);
+    memcpy(sorted, linked.items, linked.count * sizeof *sorted);
+    GK_SORT(world, sorted, linked.count, gk_names_before, &world->names);
+    linked.items = sorted;
+    return linked;
+}
+
+const char *gk_need_key(gk_world *world, const char *key) {
+    const char *fault = gk_name_fault(key);
+    if (fault)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "the key \"%.40s\" %s", key ? key : "", fault);
+    /* A copy, in case the caller's points at the entry that it is about to replace. */
+    return gk_scratch_text(&world->context, &world->scratch, key, strlen(key));
+}
+
+double gk_need_level(gk_world *world, gk_value level, double default_level) {
+    if (level.type == GK_NIL)
+        return default_level;
+    if (!gk_is_finite(level))
+        GK_RAISE(world, gk_is_numeric(level.type) ? GK_ERROR_NOT_FINITE : GK_ERROR_TYPE,
+                 "a level must be a finite number");
+    return gk_to_number(level) + 0.0;
+}
+
+void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery) {
+    if (!options)
+        return;
+    if (options->source.stamp || options->prepared) {
+        gk_index source = options->prepared ? gk_entity_index(world, options->source)
+                                            : gk_readable_entity(world, options->source);
+        delivery->source = gk_entity_handle(world, source);
+        if (source && !delivery->ability)
+            delivery->level = gk_entity_at(world, source)->level;
+    }
+    delivery->level = gk_need_level(world, options->level, delivery->level);
+    if (options->duration.type != GK_NIL && !gk_is_numeric(options->duration.type))
+        GK_RAISE(world, GK_ERROR_TYPE, "a duration must be a number");
+    if (options->duration.type != GK_NIL)
+        delivery->duration =
+            gk_checked_ticks(world, gk_to_number(options->duration), true, "a duration");
+    if (options->stacks > GK_MAX_STACKS)
+        GK_RAISE(world, GK_ERROR_LIMIT, "an effect cannot have more than %d stacks", GK_MAX_STACKS);
+    delivery->stacks = options->stacks ? options->stacks : 1;
+    delivery->params = options->params;
+    delivery->tags = gk_need_tags(world, options->tags);
+    delivery->key = options->key ? gk_need_key(world, options->key) : NULL;
+    if (options->prepared) {
+        delivery->flags |= GK_EFFECT_PREPARED;
+        delivery->snapshots = options->snapshots;
+    }
+}
+
+const void *gk_return_list(gk_world *world, const void *items, size_t count, size_t size) {
+    gk_scratch_reset(&world->results);
+    void *copy = gk_scratch_take(&world->context, &world->results, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+void gk_return_params(gk_world *world, gk_params *out, gk_params params) {
+    gk_scratch_reset(&world->results);
+    GK_GIVE(out, gk_scratch_params(&world->context, &world->results, params));
+}
+
+static void poll_entity(gk_world *world, void *entity) {
+    gk_poll_fields(world, *(gk_index *)entity);
+}
+
+gk_status gk_poll_before_read(gk_world *world, gk_entity entity) {
+    gk_index index = gk_living_entity(world, entity);
+    if (!gk_entity_at(world, index)->has_bound || gk_in_hook(world))
+        return GK_OK;
+    return gk_dispatch(world, gk_operate(world, poll_entity, &index));
+}

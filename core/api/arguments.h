@@ -1,0 +1,50 @@
+/* Checking the arguments of public calls, and handing back lists. Most of these raise. */
+#ifndef GK_API_ARGUMENTS_H
+#define GK_API_ARGUMENTS_H
+
+#include "drivers/dispatch.h"
+#include "gameplay/candidate.h"
+#include "state/depend.h"
+#include "state/handle.h"
+
+/* Records and returns the error for a stale handle, in a call that opens no operation. */
+gk_status gk_stale(gk_world *world, uint32_t stamp, gk_pool_id pool);
+
+/* gk_readable_ takes what has ended but not yet been freed; gk_need_ does not. */
+gk_index gk_readable_entity(gk_world *world, gk_entity entity);
+gk_index gk_need_entity(gk_world *world, gk_entity entity);
+/* 0 for a null handle. */
+gk_index gk_optional_entity(gk_world *world, gk_entity entity);
+gk_index gk_readable_effect(gk_world *world, gk_effect effect);
+gk_index gk_readable_cast(gk_world *world, gk_cast cast);
+gk_index gk_need_cast(gk_world *world, gk_cast cast);
+
+const gk_label *gk_need_rule(gk_world *world, gk_kind kind, gk_name name);
+#define GK_NEED_RULE(world, type, kind, name)                                                      \
+    ((const type *)(const void *)gk_need_rule(world, kind, name))
+gk_name gk_need_tag(gk_world *world, gk_name tag);
+const gk_test *gk_need_query(gk_world *world, const gk_query *query);
+gk_picker gk_need_filter(gk_world *world, const gk_filter *filter);
+gk_tags gk_need_tags(gk_world *world, gk_strings tags);
+const char *gk_need_key(gk_world *world, const char *key);
+/* A nil level gives the default. */
+double gk_need_level(gk_world *world, gk_value level, double default_level);
+/* Lays a caller's options, which may be NULL, over a delivery's defaults. */
+void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery);
+
+/* Copies a list to where it lasts until the next is returned. */
+const void *gk_return_list(gk_world *world, const void *items, size_t count, size_t size);
+#define GK_RETURN_LIST(world, out, type, from, length)                                             \
+    ((out)                                                                                         \
+         ? (void)((out)->items = (const type *)gk_return_list(world, from, length, sizeof(type)),  \
+                  (out)->count = (length))                                                         \
+         : (void)0)
+void gk_return_params(gk_world *world, gk_params *out, gk_params params);
+
+/* Writes through an output pointer that may be NULL. The value is worked out either way. */
+#define GK_GIVE(out, value) ((out) ? (void)(*(out) = (value)) : (void)(value))
+
+/* Before a read by the host or a handler: takes in what the host has done to bound fields. */
+gk_status gk_poll_before_read(gk_world *world, gk_entity entity);
+
+#endif

@@ -1,0 +1,134 @@
+/* Reading and writing attributes. */
+#include "values/attribute.h"
+#include "api/arguments.h"
+#include "values/bound_field.h"
+
+/* `tags` is NULL for the running hook's context. */
+static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribute, gk_read read,
+                             const gk_strings *tags, gk_value *value) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    gk_tags context = tags ? gk_need_tags(world, *tags) : world->hook.context;
+    gk_value got = gk_read_part(world, index, attribute, read, context);
+    if (got.type == GK_STRING && context.count) {
+        /* A calculator's string is in memory that this read gives back. */
+        got.as.string =
+            (const char *)gk_return_list(world, got.as.string, (size_t)got.length + 1, 1);
+    }
+    GK_GIVE(value, got);
+    return GK_END(world, GK_OK);
+}
+
+static GK_NOINLINE gk_status read_attribute(gk_world *world, gk_entity entity, gk_name attribute,
+                                            gk_read read, const gk_strings *tags, gk_value *value) {
+    gk_status status = gk_poll_before_read(world, entity);
+    return status == GK_OK ? read_polled(world, entity, attribute, read, tags, value) : status;
+}
+
+/* The record, when reading it is no more than a lookup. */
+GK_INLINE gk_index looked_up(gk_world *world, gk_entity entity, gk_name name) {
+    gk_index index = gk_entity_index(world, entity);
+    if (!index || gk_entity_at(world, index)->has_bound || name >> GK_KEY_BITS)
+        return 0;
+    gk_index attribute = gk_attribute_of(world, index, name);
+    if (world->hook.depth && attribute) {
+        if (gk_attribute_at(world, attribute)->flags & GK_ATTRIBUTE_CONTEXTUAL)
+            return 0;
+        gk_track(world, index, GK_SIGNAL_VALUE, name);
+    }
+    return attribute;
+}
+
+gk_status gk_get(gk_world *world, gk_entity entity, gk_name attribute, gk_value *value) {
+    gk_index record = looked_up(world, entity, attribute);
+    if (!record)
+        return read_attribute(world, entity, attribute, GK_READ_VALUE, NULL, value);
+    GK_GIVE(value, gk_stored_value(world, record));
+    return GK_OK;
+}
+
+gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute, double *number) {
+    const gk_attribute_record *record = gk_attribute_at(world, looked_up(world, entity, attribute));
+    if (record->type == GK_NUMBER) {
+        GK_GIVE(number, record->value.number);
+        return GK_OK;
+    }
+    gk_value value = gk_nil();
+    gk_status status = gk_get(world, entity, attribute, &value);
+    if (status == GK_OK && !gk_is_numeric(value.type))
+        return gk_set_error(&world->context, GK_ERROR_TYPE, "attribute \"%s\" is %s, not a number",
+                            gk_text_of(world, attribute), gk_type_phrase(value.type));
+    if (status == GK_OK)
+        GK_GIVE(number, gk_to_number(value));
+    return status;
+}
+
+gk_status gk_get_in_context(gk_world *world, gk_entity entity, gk_name attribute, gk_strings tags,
+                            gk_value *value) {
+    return read_attribute(world, entity, attribute, GK_READ_VALUE, &tags, value);
+}
+
+gk_status gk_get_base(gk_world *world, gk_entity entity, gk_name attribute, gk_value *base) {
+    return read_attribute(world, entity, attribute, GK_READ_BASE, NULL, base);
+}
+
+static gk_status change_base(gk_world *world, gk_entity entity, gk_name name, gk_value value,
+                             bool adds) {
+    GK_BEGIN(world, GK_TO_CHANGE, adds ? "add_base" : "set_base");
+    gk_index index = gk_need_entity(world, entity);
+    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, name);
+    gk_index attribute = gk_attribute_of(world, index, name);
+    if (!attribute)
+        GK_RAISE(
+            world, GK_ERROR_ARGUMENT,
+            "the entity has no attribute \"%s\"; list it in the archetype, or use add_attribute",
+            gk_text_of(world, name));
+    gk_value fitted =
+        adds && !gk_is_numeric(rule->type) ? value : gk_fit_attribute(world, rule, value, false);
+    gk_poll_fields(world, index);
+    gk_write_base(world, attribute, adds ? gk_base_plus(world, attribute, fitted) : fitted);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_set_base(gk_world *world, gk_entity entity, gk_name attribute, gk_value base) {
+    return change_base(world, entity, attribute, base, false);
+}
+
+gk_status gk_add_base(gk_world *world, gk_entity entity, gk_name attribute, gk_value amount) {
+    return change_base(world, entity, attribute, amount, true);
+}
+
+gk_status gk_add_attribute(gk_world *world, gk_entity entity, gk_name attribute, gk_value base,
+                           bool *added) {
+    GK_BEGIN(world, GK_TO_CHANGE, "add_attribute");
+    gk_index index = gk_need_entity(world, entity);
+    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute);
+    gk_kit_item item = {attribute,
+                        base.type == GK_NIL ? base : gk_fit_attribute(world, rule, base, false)};
+    gk_kit_items items = {&item, 1};
+    if (base.type != GK_NIL && rule->derived)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "attribute \"%s\" is derived, so it takes no base",
+                 gk_text_of(world, attribute));
+    GK_GIVE(added, !gk_attribute_of(world, index, attribute));
+    gk_add_attributes(world, index, items);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_has_attribute(gk_world *world, gk_entity entity, gk_name attribute, bool *has) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_ATTRIBUTES);
+    GK_GIVE(has, gk_attribute_of(world, index, attribute) != 0);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_list_attributes(gk_world *world, gk_entity entity, gk_names *attributes) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    gk_names names = gk_names_under(world, index, GK_KEY_ATTRIBUTE);
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_ATTRIBUTES);
+    GK_RETURN_LIST(world, attributes, gk_name, names.items, names.count);
+    return GK_END(world, GK_OK);
+}

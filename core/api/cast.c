@@ -1,0 +1,174 @@
+/* Finding, reading and ending casts, and what they do to others. */
+#include "gameplay/cast.h"
+#include "api/arguments.h"
+#include "gameplay/ability.h"
+#include "gameplay/application.h"
+#include "gameplay/hold.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "state/queue.h"
+
+static void track_cast(gk_world *world, gk_index cast) {
+    gk_track(world, gk_cast_at(world, cast)->owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+}
+
+gk_status gk_cancel_casts(gk_world *world, gk_entity entity, const gk_query *query,
+                          size_t *cancelled) {
+    GK_BEGIN(world, GK_TO_CHANGE, "cancel");
+    gk_index index = gk_need_entity(world, entity);
+    GK_GIVE(cancelled, gk_cancel_matching(world, index, gk_need_query(world, query), 0));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_list_casts(gk_world *world, gk_entity entity, gk_casts *casts) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity), first = gk_entity_at(world, index)->casts;
+    gk_cast *items = GK_SCRATCH(world, gk_cast, gk_list_length(world, GK_CASTS, first));
+    size_t count = 0;
+    GK_EACH (world, GK_CASTS, cast, first)
+        items[count++] = gk_cast_handle(world, cast);
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    GK_RETURN_LIST(world, casts, gk_cast, items, count);
+    return GK_END(world, GK_OK);
+}
+
+bool gk_cast_valid(gk_world *world, gk_cast cast) {
+    gk_index index = gk_living_cast(world, cast);
+    if (index)
+        track_cast(world, index);
+    return index != 0;
+}
+
+gk_cast gk_cast_by_id(gk_world *world, gk_entity owner, uint64_t id) {
+    GK_EACH (world, GK_CASTS, cast, gk_entity_at(world, gk_entity_index(world, owner))->casts)
+        if (gk_cast_at(world, cast)->serial == id)
+            return gk_cast_handle(world, cast);
+    return gk_cast_handle(world, 0);
+}
+
+gk_status gk_describe_cast(gk_world *world, gk_cast cast, gk_cast_info *info) {
+    gk_index index = gk_cast_index(world, cast);
+    if (!index)
+        return gk_stale(world, cast.stamp, GK_CASTS);
+    const gk_cast_record *record = gk_cast_at(world, index);
+    gk_cast_info fields = {record->serial,
+                           record->name,
+                           gk_entity_handle(world, record->owner),
+                           gk_id_value(record->source),
+                           gk_id_value(record->target),
+                           record->level,
+                           record->step,
+                           record->committed,
+                           !record->unreplayable};
+    GK_GIVE(info, fields);
+    return GK_OK;
+}
+
+gk_status gk_cast_param(gk_world *world, gk_cast cast, const char *key, gk_value *value) {
+    gk_index index = gk_cast_index(world, cast);
+    if (!index)
+        return gk_stale(world, cast.stamp, GK_CASTS);
+    track_cast(world, index);
+    GK_GIVE(value, gk_params_get(world, gk_cast_at(world, index)->params, key));
+    return GK_OK;
+}
+
+gk_status gk_cast_params(gk_world *world, gk_cast cast, gk_params *params) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_cast(world, cast);
+    track_cast(world, index);
+    gk_return_params(world, params, gk_params_list(world, gk_cast_at(world, index)->params));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_set_param(gk_world *world, gk_cast cast, const char *key, gk_value value) {
+    GK_BEGIN(world, GK_TO_CHANGE, "writing a cast's params");
+    gk_index index = gk_readable_cast(world, cast);
+    gk_cast_record *record = gk_edit_cast(world, index);
+    record->params = gk_params_set(world, record->params, key, value);
+    gk_signal(world, record->owner, GK_SIGNAL_PART, GK_PART_ABILITIES);
+    if (record->phase != GK_CAST_ENDED && gk_rule_of_cast(world, index)->cancel_when.hook.fn)
+        gk_mark_dirty(world, GK_KEY(GK_NODE_CAST, index));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_commit(gk_world *world, gk_cast cast) {
+    GK_BEGIN(world, GK_TO_CHANGE, "commit");
+    return GK_END(world, gk_commit_cast(world, gk_need_cast(world, cast)));
+}
+
+/* What the cast already holds of that name on that target. Holds whose effects have ended go. */
+static gk_index already_held(gk_world *world, gk_index cast, const gk_delivery *delivery) {
+    GK_EACH_REMOVING (world, GK_HOLDS, hold, gk_cast_at(world, cast)->holds) {
+        gk_index effect = gk_living_effect(world, gk_hold_at(world, hold)->effect);
+        if (!effect) {
+            gk_list_remove(world, GK_HOLDS, &gk_edit_cast(world, cast)->holds, hold);
+            gk_record_free(world, GK_HOLDS, hold);
+        } else if (gk_effect_at(world, effect)->name == delivery->name &&
+                   gk_effect_at(world, effect)->target == delivery->target) {
+            return effect;
+        }
+    }
+    return 0;
+}
+
+static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
+                                   const gk_apply_options *options, gk_effect *effect, bool holds) {
+    GK_GIVE(effect, gk_effect_handle(world, 0));
+    GK_BEGIN(world, GK_TO_CHANGE, holds ? "hold" : "apply");
+    gk_index index = holds ? gk_need_cast(world, cast) : gk_readable_cast(world, cast);
+    const gk_cast_record *record = gk_cast_at(world, index);
+    gk_index receiver =
+        gk_living_entity(world, target.stamp ? target : gk_entity_handle(world, record->owner));
+    gk_delivery delivery = gk_plain_delivery(world, name, record->owner, receiver, record->level);
+    delivery.ability = record->name;
+    delivery.flags = holds ? GK_EFFECT_HELD : 0;
+    (void)gk_need_rule(world, GK_EFFECT, name);
+    gk_need_options(world, options, &delivery);
+    if (!receiver)
+        return GK_END(world, gk_set_error(&world->context, GK_REFUSED_TARGET,
+                                          "the target has been destroyed"));
+    gk_index applied = holds ? already_held(world, index, &delivery) : 0;
+    gk_status status = GK_OK;
+    if (!applied) {
+        status = gk_try_delivery(world, &delivery, &applied);
+        if (holds && gk_effect_at(world, applied)->flags & GK_EFFECT_ON) {
+            gk_index hold = gk_hold_new(world, applied, delivery.stacks);
+            gk_list_insert(world, GK_HOLDS, &gk_edit_cast(world, index)->holds, hold, 0);
+        }
+    }
+    GK_GIVE(effect, gk_effect_handle(world, applied));
+    return GK_END(world, status);
+}
+
+gk_status gk_cast_apply(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
+                        const gk_apply_options *options, gk_effect *effect) {
+    return deliver_from_cast(world, cast, name, target, options, effect, false);
+}
+
+gk_status gk_cast_hold(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
+                       const gk_apply_options *options, gk_effect *effect) {
+    return deliver_from_cast(world, cast, name, target, options, effect, true);
+}
+
+gk_status gk_cast_cue(gk_world *world, gk_cast cast, gk_name tag, gk_params params) {
+    GK_BEGIN(world, GK_TO_CHANGE, "cue");
+    const gk_cast_record *record = gk_cast_at(world, gk_readable_cast(world, cast));
+    gk_payload payload = {gk_entity_handle(world, record->owner),
+                          gk_entity_by_id(world, record->target), params};
+    gk_posting *posting =
+        gk_post_payload(world, GK_ON_CUE, record->owner, gk_need_tag(world, tag), &payload);
+    posting->detail = GK_CUE_FIRED;
+    posting->cast = cast;
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_end(gk_world *world, gk_cast cast, gk_end end) {
+    GK_BEGIN(world, GK_TO_CHANGE, "ending a cast");
+    if (end != GK_END_FINISHED && end != GK_END_CANCELLED && end != GK_END_LOST)
+        GK_RAISE(world, GK_ERROR_ARGUMENT,
+                 "a cast can be ended as finished, cancelled or lost, not as %s", gk_end_name(end));
+    world->lenient = true;
+    gk_end_cast(world, gk_readable_cast(world, cast), end);
+    return GK_END(world, GK_OK);
+}

@@ -1,0 +1,162 @@
+/* Finding, reading and removing effects. */
+#include "gameplay/effect.h"
+#include "api/arguments.h"
+#include "gameplay/expiry.h"
+#include "gameplay/stacking.h"
+#include "state/clock.h"
+#include "state/hook.h"
+#include "state/list.h"
+#include "state/params.h"
+#include "values/contribution.h"
+
+/* A hook's own effect needs no edge: a change to it has its hooks run again anyway. */
+static void track_effect(gk_world *world, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (world->tracking && effect != world->hook.effect && record->flags & GK_EFFECT_ON)
+        gk_track(world, record->target, GK_SIGNAL_EFFECT, effect);
+}
+
+/* Executions and interceptors may change their own effect, as part of their hit. */
+static gk_access access_to_effect(const gk_world *world, gk_effect effect) {
+    const gk_running_hook *hook = &world->hook;
+    bool own = hook->depth && hook->effect == effect.slot &&
+               (hook->kind == GK_CALL_EXECUTE || hook->kind == GK_CALL_INTERCEPT);
+    return own ? GK_TO_KEEP_BOOKS : GK_TO_CHANGE;
+}
+
+gk_status gk_list_effects(gk_world *world, gk_entity entity, const gk_filter *filter,
+                          gk_effects *effects) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity), first = gk_entity_at(world, index)->effects;
+    gk_picker picker = gk_need_filter(world, filter);
+    gk_effect *items = GK_SCRATCH(world, gk_effect, gk_list_length(world, GK_EFFECTS, first));
+    size_t count = 0;
+    GK_EACH (world, GK_EFFECTS, effect, first)
+        if (gk_picks(world, &picker, effect))
+            items[count++] = gk_effect_handle(world, effect);
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_EFFECTS);
+    GK_RETURN_LIST(world, effects, gk_effect, items, count);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_remove_effects(gk_world *world, gk_entity entity, const gk_filter *filter,
+                            size_t *removed) {
+    GK_BEGIN(world, GK_TO_CHANGE, "remove_effects");
+    gk_index index = gk_need_entity(world, entity);
+    gk_picker picker = gk_need_filter(world, filter);
+    size_t count = 0;
+    GK_EACH_REMOVING (world, GK_EFFECTS, effect, gk_entity_at(world, index)->effects) {
+        if (gk_picks(world, &picker, effect)) {
+            gk_effect_end(world, effect, GK_END_DISPELLED);
+            count++;
+        }
+    }
+    GK_GIVE(removed, count);
+    return GK_END(world, GK_OK);
+}
+
+bool gk_effect_valid(gk_world *world, gk_effect effect) {
+    gk_index index = gk_living_effect(world, effect);
+    track_effect(world, index);
+    return index != 0;
+}
+
+gk_effect gk_effect_by_id(gk_world *world, gk_entity target, uint64_t id) {
+    GK_EACH (world, GK_EFFECTS, effect,
+             gk_entity_at(world, gk_entity_index(world, target))->effects)
+        if (gk_effect_at(world, effect)->serial == id)
+            return gk_effect_handle(world, effect);
+    return gk_effect_handle(world, 0);
+}
+
+gk_status gk_describe_effect(gk_world *world, gk_effect effect, gk_effect_info *info) {
+    gk_index index = gk_effect_index(world, effect);
+    if (!index)
+        return gk_stale(world, effect.stamp, GK_EFFECTS);
+    const gk_effect_record *record = gk_effect_at(world, index);
+    const gk_effect_extra *extra = gk_effect_extra_at(world, record->extra);
+    gk_index source = gk_living_entity(world, record->source);
+    gk_effect_info fields = {record->serial,
+                             record->name,
+                             extra->ability,
+                             gk_entity_handle(world, source),
+                             gk_entity_handle(world, record->target),
+                             gk_blob_text(world, extra->key),
+                             record->level,
+                             record->stacks,
+                             (record->flags & GK_EFFECT_ACTIVE) != 0};
+    track_effect(world, index);
+    if (source && source != record->target)
+        gk_track(world, source, GK_SIGNAL_PART, GK_PART_LIFE);
+    GK_GIVE(info, fields);
+    return GK_OK;
+}
+
+gk_status gk_effect_time(gk_world *world, gk_effect effect, double *remaining, double *duration) {
+    gk_index index = gk_effect_index(world, effect);
+    if (!index)
+        return gk_stale(world, effect.stamp, GK_EFFECTS);
+    if (gk_effect_at(world, index)->flags & GK_EFFECT_ON)
+        gk_track(world, gk_effect_at(world, index)->target, GK_SIGNAL_EFFECT, index);
+    world->read_clock = true;
+    GK_GIVE(remaining, gk_to_seconds(gk_effect_left(world, index)));
+    GK_GIVE(duration, gk_to_seconds(gk_effect_span(world, index)));
+    return GK_OK;
+}
+
+gk_status gk_effect_has(gk_world *world, gk_effect effect, const gk_query *query, bool *matches) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_effect(world, effect);
+    const gk_test *test = gk_need_query(world, query);
+    track_effect(world, index);
+    GK_GIVE(matches,
+            !test || gk_test_passes_tags(&world->names, test, gk_effect_tags(world, index, false)));
+    return GK_END(world, GK_OK);
+}
+
+static GK_NOINLINE gk_status remove_in_full(gk_world *world, gk_effect effect, uint32_t stacks) {
+    GK_BEGIN(world, access_to_effect(world, effect), "removing an effect");
+    gk_remove_stacks(world, gk_readable_effect(world, effect), stacks, GK_END_REMOVED);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_effect_remove(gk_world *world, gk_effect effect, uint32_t stacks) {
+    return remove_in_full(world, effect, stacks);
+}
+
+gk_status gk_effect_set_remaining(gk_world *world, gk_effect effect, double seconds) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_remaining");
+    gk_index index = gk_readable_effect(world, effect);
+    gk_ticks left = gk_checked_ticks(world, seconds, true, "the time left");
+    if (gk_effect_at(world, index)->flags & GK_EFFECT_ON)
+        gk_set_time_left(world, index, left);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_effect_param(gk_world *world, gk_effect effect, const char *key, gk_value *value) {
+    gk_index index = gk_effect_index(world, effect);
+    if (!index)
+        return gk_stale(world, effect.stamp, GK_EFFECTS);
+    track_effect(world, index);
+    GK_GIVE(value, gk_params_get(world, gk_extra_of(world, index)->params, key));
+    return GK_OK;
+}
+
+gk_status gk_effect_params(gk_world *world, gk_effect effect, gk_params *params) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_effect(world, effect);
+    track_effect(world, index);
+    gk_return_params(world, params, gk_params_list(world, gk_extra_of(world, index)->params));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_effect_set_param(gk_world *world, gk_effect effect, const char *key, gk_value value) {
+    GK_BEGIN(world, access_to_effect(world, effect), "writing an effect's params");
+    gk_index index = gk_readable_effect(world, effect);
+    if (gk_effect_at(world, index)->flags & GK_EFFECT_STAND_IN)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED, "an ability's stand-in is read-only");
+    gk_effect_extra *extra = gk_edit_extra_of(world, index);
+    extra->params = gk_params_set(world, extra->params, key, value);
+    gk_effect_refresh(world, index, false);
+    return GK_END(world, GK_OK);
+}

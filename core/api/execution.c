@@ -1,0 +1,76 @@
+/* The calls that belong inside one kind of hook or handler. */
+#include "api/arguments.h"
+#include "values/attribute.h"
+
+static gk_status need_running(gk_world *world, gk_call_kind kind, const char *complaint) {
+    if (world->hook.depth && world->hook.kind == kind)
+        return GK_OK;
+    return gk_set_error(&world->context, GK_ERROR_NOT_ALLOWED, "%s", complaint);
+}
+
+static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, gk_name attribute,
+                                            gk_value amount, gk_entity entity) {
+    GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
+    gk_index index = gk_readable_effect(world, effect);
+    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute);
+    if (index != world->hook.effect)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
+                 "an execution can only make changes through its own effect");
+    if (rule->derived || !gk_is_numeric(rule->type))
+        GK_RAISE(world, rule->derived ? GK_ERROR_ARGUMENT : GK_ERROR_TYPE,
+                 "attribute \"%s\" is %s, so nothing can be added to its base",
+                 gk_text_of(world, attribute),
+                 rule->derived ? "derived" : gk_type_phrase(rule->type));
+    gk_request request = {entity.stamp ? gk_readable_entity(world, entity)
+                                       : gk_effect_at(world, index)->target,
+                          attribute, gk_fit_attribute(world, rule, amount, true)};
+    if (!gk_entity_at(world, request.entity)->ended)
+        *GK_ADD_TO(world, requests) = request;
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute, gk_value amount,
+                           gk_entity entity) {
+    gk_status status = need_running(
+        world, GK_CALL_EXECUTE,
+        "change is only allowed in an execution: the function given as `instant` or `tick`");
+    return status == GK_OK ? request_change(world, effect, attribute, amount, entity) : status;
+}
+
+gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute, gk_value *amount) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_effect(world, effect);
+    gk_type type = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute)->type;
+    const gk_posting *posting =
+        world->delivering ? &world->queue.items[world->delivering - 1] : NULL;
+    if (!posting || posting->effect.slot != index || !posting->hit)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
+                 "landed is only known in the handlers of that effect's application or tick");
+    gk_value sum = gk_is_numeric(type) ? gk_zero_of(type) : gk_nil();
+    for (uint32_t i = 0; i < posting->hit_count; i++) {
+        const gk_hit *hit = &world->hits.items[posting->hit - 1 + i].hit;
+        if (hit->attribute != attribute || hit->target.slot != gk_effect_at(world, index)->target)
+            continue;
+        if (gk_is_numeric(type))
+            (void)gk_sum(sum, hit->amount, &sum);
+        else
+            sum = hit->amount;
+    }
+    GK_GIVE(amount, sum);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_aura_include(gk_world *world, gk_entity entity) {
+    gk_status status =
+        need_running(world, GK_CALL_AURA, "gk_aura_include is only allowed in an aura's `targets`");
+    gk_request request = {gk_living_entity(world, entity), 0, gk_nil()};
+    if (status != GK_OK || !request.entity)
+        return status;
+    if (!GK_TRY_RESERVE(&world->context, world->requests, world->requests.count + 1)) {
+        world->starved = true;
+        return gk_set_error(&world->context, GK_ERROR_MEMORY, "%s",
+                            gk_status_text(GK_ERROR_MEMORY));
+    }
+    world->requests.items[world->requests.count++] = request;
+    return GK_OK;
+}

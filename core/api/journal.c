@@ -1,0 +1,79 @@
+/* A cast's journal, and the casts that cannot be replayed. */
+#include "state/journal.h"
+#include "api/arguments.h"
+#include "state/packed.h"
+#include "state/queue.h"
+
+static void give_up_journal(gk_world *world, gk_index cast, const char *why) {
+    if (gk_cast_at(world, cast)->unreplayable)
+        return;
+    gk_set_error(&world->context, GK_ERROR_HOOK,
+                 "%s: this cast is not replayable, so a restore or rollback would lose it: %s",
+                 gk_rule_of_cast(world, cast)->label.title, why ? why : "its script says so");
+    gk_journal_reset(world, cast, true);
+    gk_post_error(world);
+}
+
+static GK_NOINLINE gk_status append_in_full(gk_world *world, gk_index cast, const gk_value *values,
+                                            size_t count) {
+    GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
+    for (size_t i = 0; i < count; i++)
+        if ((unsigned)values[i].type > GK_ENTITY ||
+            (values[i].type == GK_NUMBER && isnan(values[i].as.number)))
+            GK_RAISE(world, GK_ERROR_ARGUMENT, "a journal takes only plain values, and no NaN");
+    if (!gk_journal_add(world, cast, values, count))
+        give_up_journal(world, cast,
+                        "its journal has passed 64 KiB; use cast:restart() in long loops");
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_journal_append(gk_world *world, gk_cast cast, const gk_value *values, size_t count) {
+    gk_index index = gk_cast_index(world, cast);
+    if (!index)
+        return gk_stale(world, cast.stamp, GK_CASTS);
+    if (gk_cast_at(world, index)->unreplayable || gk_cast_at(world, index)->phase == GK_CAST_ENDED)
+        return GK_OK;
+    gk_status status = append_in_full(world, index, values, count);
+    if (status == GK_ERROR_MEMORY && !gk_in_hook(world)) {
+        /* A journal with a gap must never be replayed. Dropping it needs no memory. */
+        world->undo_muted = true;
+        gk_journal_reset(world, index, true);
+        world->undo_muted = false;
+    }
+    return status;
+}
+
+bool gk_journal_next(gk_world *world, gk_cast cast, size_t *cursor, gk_value *value) {
+    gk_blob journal = gk_cast_at(world, gk_cast_index(world, cast))->journal;
+    gk_value read;
+    if (!cursor || *cursor >= journal.size)
+        return false;
+    *cursor += gk_unpack(gk_arena_bytes(world, journal.offset) + *cursor, &read);
+    GK_GIVE(value, read);
+    return true;
+}
+
+gk_status gk_cast_mark_unreplayable(gk_world *world, gk_cast cast, const char *why) {
+    GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
+    gk_index index = gk_readable_cast(world, cast);
+    if (gk_cast_at(world, index)->phase != GK_CAST_ENDED)
+        give_up_journal(world, index, why);
+    return GK_END(world, GK_OK);
+}
+
+static bool older_cast(const void *world, const void *a, const void *b) {
+    return gk_cast_at((const gk_world *)world, ((const gk_cast *)a)->slot)->serial <
+           gk_cast_at((const gk_world *)world, ((const gk_cast *)b)->slot)->serial;
+}
+
+gk_status gk_list_unreplayable(gk_world *world, gk_casts *casts) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    size_t total = world->store.totals.unreplayable, count = 0;
+    gk_cast *items = GK_SCRATCH(world, gk_cast, total);
+    for (gk_index cast = 1; count < total; cast++)
+        if (gk_cast_at(world, cast)->unreplayable)
+            items[count++] = gk_cast_handle(world, cast);
+    GK_SORT(world, items, count, older_cast, world);
+    GK_RETURN_LIST(world, casts, gk_cast, items, count);
+    return GK_END(world, GK_OK);
+}

@@ -1,0 +1,104 @@
+/* The ledger, and listing modifiers. */
+#include "gameplay/ledger.h"
+#include "api/arguments.h"
+#include "gameplay/effect.h"
+#include "state/list.h"
+#include "values/contribution.h"
+#include "values/reading.h"
+
+gk_status gk_set_modifier(gk_world *world, gk_entity entity, const char *key,
+                          const gk_modifier *modifier) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_modifier");
+    gk_index index = gk_need_entity(world, entity);
+    const char *kept = gk_need_key(world, key);
+    if (!modifier)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "%s: there is no modifier", kept);
+    gk_name attribute = gk_names_find(&world->names, modifier->attribute);
+    if (attribute)
+        gk_ledger_drop_matching(world, index, kept, attribute);
+    gk_ledger_add(world, index, kept, modifier);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_set_modifiers(gk_world *world, gk_entity entity, const char *key,
+                           gk_modifiers modifiers) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_modifiers");
+    gk_index index = gk_need_entity(world, entity);
+    const char *kept = gk_need_key(world, key);
+    gk_ledger_drop_matching(world, index, kept, 0);
+    for (size_t i = 0; i < modifiers.count; i++)
+        gk_ledger_add(world, index, kept, &modifiers.items[i]);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_remove_modifiers(gk_world *world, gk_entity entity, const char *key, gk_name attribute,
+                              size_t *removed) {
+    GK_BEGIN(world, GK_TO_CHANGE, "remove_modifiers");
+    gk_index index = gk_need_entity(world, entity);
+    if (attribute)
+        (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    GK_GIVE(removed,
+            gk_ledger_drop_matching(world, index, key ? gk_need_key(world, key) : NULL, attribute));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_list_modifiers(gk_world *world, gk_entity entity, const char *key, gk_name attribute,
+                            gk_contributions *contributions) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    gk_names names = {&attribute, 1};
+    if (attribute)
+        (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    else
+        names = gk_names_under(world, index, GK_KEY_ATTRIBUTE);
+    size_t most = 0, count = 0;
+    for (size_t i = 0; i < names.count; i++)
+        most += gk_list_length(
+            world, GK_MODIFIERS,
+            gk_attribute_at(world, gk_attribute_of(world, index, names.items[i]))->modifiers);
+    gk_contribution *items = GK_SCRATCH(world, gk_contribution, most);
+    for (size_t i = 0; i < names.count; i++) {
+        gk_contribution_list list = gk_contributions_of(
+            world, gk_attribute_of(world, index, names.items[i]), world->hook.context);
+        gk_mark_overridden(list);
+        gk_sort_by_priority(world, list);
+        for (size_t j = 0; j < list.count; j++)
+            if (!key || strcmp(list.items[j].key, key) == 0)
+                items[count++] = list.items[j];
+    }
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_MODIFIERS);
+    GK_RETURN_LIST(world, contributions, gk_contribution, items, count);
+    return GK_END(world, GK_OK);
+}
+
+static bool spares_entry(const gk_world *world, const gk_picker *except, gk_index entry) {
+    const gk_ledger_record *record = gk_ledger_at(world, entry);
+    return !except->name && !except->tags && !except->grants &&
+           (except->key || except->source.stamp) &&
+           (!except->key || strcmp(except->key, gk_arena_bytes(world, record->key.offset)) == 0) &&
+           (!except->source.stamp || except->source.stamp == record->source.stamp);
+}
+
+gk_status gk_clear_temporary(gk_world *world, gk_entity entity, const gk_filter *except,
+                             size_t *removed) {
+    GK_BEGIN(world, GK_TO_CHANGE, "clear_temporary");
+    gk_index index = gk_need_entity(world, entity);
+    gk_picker spared = gk_need_filter(world, except);
+    size_t count = 0;
+    GK_EACH_REMOVING (world, GK_LEDGER, entry, gk_entity_at(world, index)->ledger) {
+        if (gk_ledger_at(world, entry)->timer && !spares_entry(world, &spared, entry)) {
+            gk_ledger_drop(world, entry);
+            count++;
+        }
+    }
+    GK_EACH_REMOVING (world, GK_EFFECTS, effect, gk_entity_at(world, index)->effects) {
+        if (gk_effect_left(world, effect) != GK_NEVER &&
+            !(gk_effect_at(world, effect)->flags & GK_EFFECT_COOLDOWN) &&
+            !(except && gk_picks(world, &spared, effect))) {
+            gk_effect_end(world, effect, GK_END_REMOVED);
+            count++;
+        }
+    }
+    GK_GIVE(removed, count);
+    return GK_END(world, GK_OK);
+}

@@ -1,0 +1,56 @@
+/* Listeners and events. */
+#include "api/arguments.h"
+#include "state/queue.h"
+
+/* A rollback can bring an entity back, so its listeners stay while a snapshot has it. */
+static bool may_be_heard_from(void *context, gk_entity entity) {
+    const gk_world *world = (const gk_world *)context;
+    return gk_entity_index(world, entity) ||
+           (world->in_a_snapshot && world->in_a_snapshot(world, entity));
+}
+
+/* Often enough that those of destroyed entities never outnumber the rest by much. */
+static void sweep_if_due(gk_world *world) {
+    gk_listeners *listeners = &world->listeners;
+    if (listeners->on_entities < listeners->sweep_at)
+        return;
+    gk_listeners_sweep(listeners, may_be_heard_from, world);
+    listeners->sweep_at = listeners->on_entities * 2 + 16;
+}
+
+gk_status gk_listen(gk_world *world, const gk_listener *listener, gk_subscription *subscription) {
+    if (gk_in_hook(world))
+        return gk_check_access(world, GK_TO_CHANGE, "adding a listener");
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    if (!listener || !listener->hook.fn)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, "a listener needs a function");
+    gk_linker linker = gk_call_linker(world);
+    gk_listening listening;
+    GK_ZERO(listening);
+    listening.notice = listener->notice;
+    listening.name = gk_link_listener_name(&linker, listener->notice, listener->name);
+    listening.entity = gk_entity_handle(world, gk_optional_entity(world, listener->entity));
+    listening.hook = listener->hook;
+    listening.release = listener->release;
+    sweep_if_due(world);
+    GK_GIVE(subscription, gk_listeners_add(&world->context, &world->listeners, &listening));
+    return GK_END(world, GK_OK);
+}
+
+bool gk_unlisten(gk_world *world, gk_subscription subscription) {
+    return gk_listeners_remove(&world->listeners, subscription);
+}
+
+gk_status gk_send(gk_world *world, gk_entity entity, gk_name tag, const gk_payload *payload) {
+    GK_BEGIN(world, GK_TO_CHANGE, "send");
+    gk_payload checked;
+    GK_ZERO(checked);
+    if (payload) {
+        checked.source = gk_entity_handle(world, gk_optional_entity(world, payload->source));
+        checked.target = gk_entity_handle(world, gk_optional_entity(world, payload->target));
+        checked.params = payload->params;
+    }
+    gk_index receiver = gk_need_entity(world, entity);
+    gk_post_payload(world, GK_ON_EVENT, receiver, gk_need_tag(world, tag), &checked);
+    return GK_END(world, GK_OK);
+}

@@ -1,0 +1,67 @@
+/* An entity's tags. */
+#include "values/tag.h"
+#include "api/arguments.h"
+
+gk_status gk_add_tag(gk_world *world, gk_entity entity, gk_name tag) {
+    GK_BEGIN(world, GK_TO_CHANGE, "add_tag");
+    gk_index index = gk_need_entity(world, entity);
+    gk_count_loose_tag(world, index, gk_need_tag(world, tag), 1);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_remove_tag(gk_world *world, gk_entity entity, gk_name tag, bool *removed) {
+    GK_BEGIN(world, GK_TO_CHANGE, "remove_tag");
+    gk_index index = gk_need_entity(world, entity);
+    gk_name linked = gk_need_tag(world, tag);
+    bool held = gk_lookup(world, index, GK_KEY_TAG_LOOSE, linked) != 0;
+    if (held)
+        gk_count_loose_tag(world, index, linked, -1);
+    GK_GIVE(removed, held);
+    return GK_END(world, GK_OK);
+}
+
+static gk_status count_grants(gk_world *world, gk_entity entity, gk_name tag, gk_aspect aspect,
+                              uint32_t *count) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    gk_name linked = gk_need_tag(world, tag);
+    gk_track(world, index, GK_SIGNAL_TAG, linked);
+    GK_GIVE(count, gk_lookup(world, index, aspect, linked));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_tag_count(gk_world *world, gk_entity entity, gk_name tag, uint32_t *count) {
+    return count_grants(world, entity, tag, GK_KEY_TAG_TOTAL, count);
+}
+
+gk_status gk_has_exact(gk_world *world, gk_entity entity, gk_name tag, bool *held) {
+    uint32_t count = 0;
+    gk_status status = count_grants(world, entity, tag, GK_KEY_TAG_EXACT, &count);
+    GK_GIVE(held, count != 0);
+    return status;
+}
+
+gk_status gk_has(gk_world *world, gk_entity entity, const gk_query *query, bool *matches) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    GK_GIVE(matches, gk_entity_passes(world, index, gk_need_query(world, query)));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_list_tags(gk_world *world, gk_entity entity, gk_names *tags) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_readable_entity(world, entity);
+    gk_names held = gk_names_under(world, index, GK_KEY_TAG_EXACT);
+    gk_track(world, index, GK_SIGNAL_PART, GK_PART_TAGS);
+    GK_RETURN_LIST(world, tags, gk_name, held.items, held.count);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_tags_match(gk_world *world, gk_tags tags, const gk_query *query, bool *matches) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    const gk_test *test = gk_need_query(world, query);
+    for (size_t i = 0; i < tags.count; i++)
+        gk_names_make_tag(&world->context, &world->names, tags.items[i]);
+    GK_GIVE(matches, !test || gk_test_passes_tags(&world->names, test, tags));
+    return GK_END(world, GK_OK);
+}

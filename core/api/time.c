@@ -1,0 +1,64 @@
+/* The world's clock, and each entity's. */
+#include "api/arguments.h"
+#include "drivers/update.h"
+#include "state/timer.h"
+
+static gk_status check_step(gk_world *world, double seconds, const char *call) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_ticks ticks = gk_checked_ticks(world, seconds, false, "a time step");
+    if (ticks > GK_MAX_TICKS - world->store.totals.now)
+        GK_RAISE(world, GK_ERROR_LIMIT, "%s would take the clock past its limit of %.0f seconds",
+                 call, GK_MAX_SECONDS);
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_update(gk_world *world, double seconds) {
+    if (gk_in_hook(world) || world->dispatching || world->batches)
+        return gk_check_access(world, GK_TO_DRIVE, "update");
+    if (!(seconds >= 0 && seconds <= GK_MAX_SECONDS))
+        return check_step(world, seconds, "update");
+    gk_ticks end = world->store.totals.now + gk_to_ticks(seconds);
+    if (end > GK_MAX_TICKS)
+        return check_step(world, seconds, "update");
+    return gk_run_until(world, end);
+}
+
+double gk_time(gk_world *world) {
+    world->read_clock = true;
+    return gk_to_seconds(world->store.totals.now);
+}
+
+static gk_status check_advance(gk_world *world, gk_entity entity, double seconds) {
+    GK_BEGIN(world, GK_TO_DRIVE, "advance");
+    (void)gk_need_entity(world, entity);
+    (void)gk_checked_ticks(world, seconds, false, "a time step");
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_advance(gk_world *world, gk_entity entity, double seconds) {
+    gk_status status = check_advance(world, entity, seconds);
+    return status == GK_OK ? gk_run_entity(world, entity, gk_to_ticks(seconds)) : status;
+}
+
+gk_status gk_set_time_scale(gk_world *world, gk_entity entity, double scale) {
+    GK_BEGIN(world, GK_TO_CHANGE, "set_time_scale");
+    gk_index index = gk_need_entity(world, entity);
+    if (!(scale >= 0 && scale <= GK_MAX_TIME_SCALE))
+        GK_RAISE(world,
+                 !isfinite(scale) ? GK_ERROR_NOT_FINITE
+                 : scale < 0      ? GK_ERROR_ARGUMENT
+                                  : GK_ERROR_LIMIT,
+                 "a time scale must be a finite number from 0 to %.0f, but is %g",
+                 GK_MAX_TIME_SCALE, scale);
+    int64_t fixed = (int64_t)(scale * GK_SCALE_ONE + 0.5);
+    if (fixed != gk_entity_at(world, index)->scale) {
+        /* Its clock is set to the world's, and its deadlines move with it. */
+        gk_ticks ahead = gk_clock_now(world, index) - world->store.totals.now;
+        gk_entity_record *record = gk_edit_entity(world, index);
+        record->scale = fixed;
+        record->anchor = fixed == GK_SCALE_ONE ? 0 : world->store.totals.now;
+        gk_timers_shift(world, index, ahead);
+        gk_signal(world, index, GK_SIGNAL_PART, GK_PART_FIELDS);
+    }
+    return GK_END(world, GK_OK);
+}

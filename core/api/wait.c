@@ -1,0 +1,58 @@
+/* A script's waits. */
+#include "api/arguments.h"
+#include "gameplay/cast.h"
+#include "state/clock.h"
+#include "state/journal.h"
+
+static gk_index need_own_cast(gk_world *world, gk_cast cast) {
+    gk_index index = gk_need_cast(world, cast);
+    if (index != world->running_cast)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
+                 "a cast can wait or restart only in its own `activate` script");
+    if (gk_cast_at(world, index)->phase != GK_CAST_RUNNING)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
+                 "the cast is already waiting: its script must return first");
+    if (world->batches)
+        GK_RAISE(world, GK_ERROR_NOT_ALLOWED, "a cast cannot wait or restart inside a batch");
+    return index;
+}
+
+static GK_NOINLINE gk_status wait_in_full(gk_world *world, gk_cast cast, double seconds) {
+    GK_BEGIN(world, GK_TO_CHANGE, "wait");
+    gk_index index = need_own_cast(world, cast);
+    gk_cast_begin_wait(world, index, GK_CAST_WAITS_TIME,
+                       gk_checked_ticks(world, seconds, true, "a wait"));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_wait(gk_world *world, gk_cast cast, double seconds) {
+    return wait_in_full(world, cast, seconds);
+}
+
+gk_status gk_cast_wait_event(gk_world *world, gk_cast cast, gk_name tag, double timeout) {
+    GK_BEGIN(world, GK_TO_CHANGE, "wait_event");
+    gk_index index = need_own_cast(world, cast);
+    gk_edit_cast(world, index)->awaited_tag = gk_need_tag(world, tag);
+    gk_cast_begin_wait(world, index, GK_CAST_WAITS_EVENT,
+                       gk_checked_ticks(world, timeout, true, "a timeout"));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_wait_until(gk_world *world, gk_cast cast, const gk_query *query, double timeout) {
+    GK_BEGIN(world, GK_TO_CHANGE, "wait_until");
+    gk_index index = need_own_cast(world, cast);
+    gk_blob test = gk_blob_of_test(world, gk_need_query(world, query));
+    gk_edit_cast(world, index)->awaited_test = test;
+    gk_cast_begin_wait(world, index, GK_CAST_WAITS_TAGS,
+                       gk_checked_ticks(world, timeout, true, "a timeout"));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_restart(gk_world *world, gk_cast cast) {
+    GK_BEGIN(world, GK_TO_CHANGE, "restart");
+    gk_index index = need_own_cast(world, cast);
+    gk_journal_reset(world, index, false);
+    gk_cast_wake(world, index, GK_WAKE_START);
+    gk_edit_cast(world, index)->step = 0;
+    return GK_END(world, GK_OK);
+}

@@ -1,0 +1,110 @@
+/* A world's life, and its errors and names. */
+#include "api/arguments.h"
+#include "state/pool.h"
+#include "state/queue.h"
+
+gk_world_options gk_default_world_options(void) {
+    gk_world_options options;
+    GK_ZERO(options);
+    options.max_timers_per_update = GK_DEFAULT_MAX_TIMERS_PER_UPDATE;
+    options.shortcuts = true;
+    return options;
+}
+
+static void init_world_store(void *world) {
+    gk_store_init(&((gk_world *)world)->context, &((gk_world *)world)->store);
+}
+
+gk_world *gk_world_create(const gk_world_options *options) {
+    gk_world_options chosen = options ? *options : gk_default_world_options();
+    gk_allocator allocator = gk_allocator_or_default(&chosen.allocator);
+    gk_world *world = (gk_world *)allocator.resize(allocator.context, NULL, 0, sizeof *world);
+    if (!world)
+        return NULL;
+    GK_ZERO(*world);
+    gk_context_init(&world->context, &allocator);
+    world->options = chosen;
+    if (chosen.max_timers_per_update == 0)
+        world->options.max_timers_per_update = GK_DEFAULT_MAX_TIMERS_PER_UPDATE;
+    if (gk_protect(&world->context, init_world_store, world) != GK_OK) {
+        gk_world_destroy(world);
+        return NULL;
+    }
+    world->store.totals.random = chosen.seed;
+    return world;
+}
+
+static void free_working_memory(gk_world *world) {
+    gk_context *context = &world->context;
+    gk_drop_retired(world);
+    gk_scratch_free(context, &world->scratch);
+    gk_scratch_free(context, &world->results);
+    GK_VECTOR_FREE(context, world->text);
+    GK_VECTOR_FREE(context, world->undo);
+    GK_VECTOR_FREE(context, world->retired);
+    GK_VECTOR_FREE(context, world->queue);
+    GK_VECTOR_FREE(context, world->hits);
+    GK_VECTOR_FREE(context, world->changes);
+    GK_VECTOR_FREE(context, world->tag_changes);
+    GK_VECTOR_FREE(context, world->ended);
+    GK_VECTOR_FREE(context, world->dirty);
+    GK_VECTOR_FREE(context, world->chores);
+    GK_VECTOR_FREE(context, world->reads);
+    GK_VECTOR_FREE(context, world->work);
+    GK_VECTOR_FREE(context, world->ready);
+    GK_VECTOR_FREE(context, world->requests);
+    GK_VECTOR_FREE(context, world->flips);
+    GK_VECTOR_FREE(context, world->host_writes);
+}
+
+void gk_world_destroy(gk_world *world) {
+    if (!world)
+        return;
+    gk_context *context = &world->context;
+    gk_allocator allocator = context->allocator;
+    if (world->detach_snapshots)
+        world->detach_snapshots(world);
+    gk_listeners_free(context, &world->listeners);
+    free_working_memory(world);
+    gk_store_free(context, &world->store);
+    gk_program_free(context, &world->program);
+    gk_names_free(context, &world->names);
+    gk_context_free(context);
+    (void)allocator.resize(allocator.context, world, sizeof *world, 0);
+}
+
+const char *gk_error_message(const gk_world *world) {
+    return gk_context_message(&world->context);
+}
+
+gk_status gk_fail(gk_world *world, const char *message) {
+    return gk_set_error(&world->context, GK_ERROR_HOOK, "%s", message ? message : "it failed");
+}
+
+gk_status gk_report_error(gk_world *world, const char *message) {
+    GK_BEGIN(world, gk_in_hook(world) ? GK_TO_KEEP_BOOKS : GK_TO_CHANGE, "reporting an error");
+    (void)gk_fail(world, message);
+    gk_post_error(world);
+    return GK_END(world, GK_OK);
+}
+
+static gk_status intern_name(gk_world *world, const char *text, gk_name *name) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    *name = gk_names_intern(&world->context, &world->names, text);
+    return GK_END(world, GK_OK);
+}
+
+gk_name gk_intern(gk_world *world, const char *text) {
+    gk_name name = gk_names_find(&world->names, text);
+    return name || intern_name(world, text, &name) == GK_OK ? name : 0;
+}
+
+const char *gk_name_text(const gk_world *world, gk_name name) {
+    return gk_names_has(&world->names, name) ? gk_text_of(world, name) : NULL;
+}
+
+gk_caller gk_current_caller(const gk_world *world) {
+    if (gk_in_hook(world))
+        return GK_CALLER_HOOK;
+    return world->dispatching ? GK_CALLER_HANDLER : GK_CALLER_HOST;
+}

@@ -1,0 +1,10 @@
+/* Telling listeners. */
+#ifndef GK_DRIVERS_AUDIENCE_H
+#define GK_DRIVERS_AUDIENCE_H
+
+#include "state/world.h"
+
+/* Runs the listeners for a notice, as handlers. `turns` says, for a tag, which counts turned. */
+void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns);
+
+#endif

@@ -1,0 +1,88 @@
+#include "drivers/entity.h"
+
+#include "gameplay/application.h"
+#include "gameplay/cast.h"
+#include "gameplay/effect.h"
+#include "gameplay/grant.h"
+#include "gameplay/ledger.h"
+#include "state/list.h"
+#include "state/roster.h"
+#include "state/timer.h"
+#include "values/attribute.h"
+#include "values/tag.h"
+
+/* The first mention of an attribute decides its base, so the spawn's own bases go first. */
+static gk_kit_items starting_attributes(gk_world *world, const gk_archetype_rule *archetype,
+                                        gk_kit_items own) {
+    if (archetype && own.count == 0)
+        return archetype->kit.attributes;
+    size_t usual =
+        archetype ? archetype->kit.attributes.count : world->program.defined[GK_ATTRIBUTE].count;
+    gk_kit_item *items = GK_SCRATCH(world, gk_kit_item, own.count * 2 + usual);
+    gk_kit_items all = {items, 0};
+    for (size_t i = 0; i < own.count; i++)
+        if (own.items[i].value.type != GK_NIL)
+            items[all.count++] = own.items[i];
+    for (size_t i = 0; i < usual; i++) {
+        if (archetype)
+            items[all.count++] = archetype->kit.attributes.items[i];
+        else
+            items[all.count++].name = world->program.defined[GK_ATTRIBUTE].items[i];
+    }
+    for (size_t i = 0; i < own.count; i++)
+        items[all.count++] = own.items[i];
+    return all;
+}
+
+static void give_tags_and_abilities(gk_world *world, gk_index entity, const gk_kit *kit) {
+    for (size_t i = 0; i < kit->tags.count; i++)
+        gk_count_loose_tag(world, entity, kit->tags.items[i], 1);
+    for (size_t i = 0; i < kit->abilities.count; i++)
+        gk_grant_directly(world, entity, kit->abilities.items[i].name,
+                          kit->abilities.items[i].value);
+}
+
+static void give_effects(gk_world *world, gk_index entity, const gk_kit *kit) {
+    gk_deliver_uses(world,
+                    gk_plain_delivery(world, 0, entity, entity, gk_entity_at(world, entity)->level),
+                    kit->effects);
+}
+
+void gk_equip(gk_world *world, gk_index entity, const gk_kit *kit) {
+    give_tags_and_abilities(world, entity, kit);
+    give_effects(world, entity, kit);
+}
+
+void gk_outfit(gk_world *world, gk_index entity, const gk_archetype_rule *archetype,
+               const gk_kit *own) {
+    gk_value level = own->level.type != GK_NIL || !archetype ? own->level : archetype->kit.level;
+    if (level.type != GK_NIL)
+        gk_edit_entity(world, entity)->level = gk_to_number(level) + 0.0;
+    if (gk_is_heard(world, GK_ON_SPAWNED))
+        gk_post(world, GK_ON_SPAWNED, entity, gk_entity_at(world, entity)->archetype);
+    gk_add_attributes(world, entity, starting_attributes(world, archetype, own->attributes));
+    if (archetype)
+        give_tags_and_abilities(world, entity, &archetype->kit);
+    give_tags_and_abilities(world, entity, own);
+    if (archetype)
+        give_effects(world, entity, &archetype->kit);
+    give_effects(world, entity, own);
+}
+
+void gk_end_entity(gk_world *world, gk_index entity) {
+    const gk_entity_record *record = gk_entity_at(world, entity);
+    GK_EACH (world, GK_EDGES, edge, gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_SOURCED))
+        gk_keep_source_values(world, GK_KEY_LOW(gk_edge_at(world, edge)->node));
+    gk_roster_end(world, entity);
+    while (record->casts)
+        gk_end_cast(world, record->casts, GK_END_CANCELLED);
+    while (record->effects)
+        gk_effect_end(world, record->effects, GK_END_DESTROYED);
+    gk_ledger_drop_matching(world, entity, NULL, 0);
+    while (record->grants)
+        gk_grant_free(world, record->grants);
+    gk_signal_everything(world, entity);
+    if (gk_is_heard(world, GK_ON_DESTROYED))
+        gk_post(world, GK_ON_DESTROYED, entity, record->archetype);
+    gk_post_ended(world, GK_ENTITIES, entity);
+}

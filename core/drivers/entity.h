@@ -1,0 +1,15 @@
+/* Bringing an entity into the world, and taking it out. */
+#ifndef GK_DRIVERS_ENTITY_H
+#define GK_DRIVERS_ENTITY_H
+
+#include "state/world.h"
+
+/* Gives an entity a kit's tags, abilities and effects. */
+void gk_equip(gk_world *world, gk_index entity, const gk_kit *kit);
+/* Fits out a new entity from its archetype, which may be NULL, and the spawn's own kit. */
+void gk_outfit(gk_world *world, gk_index entity, const gk_archetype_rule *archetype,
+               const gk_kit *own);
+/* Ends it with its casts and effects. Its attributes keep their last values. */
+void gk_end_entity(gk_world *world, gk_index entity);
+
+#endif

@@ -1,0 +1,42 @@
+#include "drivers/handler.h"
+
+#include "drivers/operation.h"
+#include "state/queue.h"
+
+void gk_report_unheard(gk_world *world, gk_status status, const char *message) {
+    gk_hook hook = world->options.on_unheard_error;
+    gk_call call;
+    gk_call_init(&call, GK_CALL_NOTICE, gk_entity_handle(world, 0));
+    call.notice = GK_ON_ERROR;
+    call.status = status;
+    call.message = message;
+    world->hook.depth++;
+    if (hook.fn)
+        (void)hook.fn(world, hook.context, &call);
+    world->hook.depth--;
+}
+
+static void close_batches(gk_world *world, void *unused) {
+    (void)unused;
+    world->batches = 0;
+}
+
+bool gk_run_handler(gk_world *world, gk_hook hook, gk_call *call, const char *title,
+                    const char *field) {
+    gk_context *context = &world->context;
+    context->status = GK_OK;
+    gk_status status = hook.fn(world, hook.context, call);
+    /* After a cut, handlers fail because their changes are refused, and that has been said. */
+    if (status != GK_OK && !world->chain_cut) {
+        gk_set_error(
+            context, status == GK_ERROR_MEMORY ? status : GK_ERROR_HOOK, "%s: %s: %s", title, field,
+            context->status == GK_OK ? gk_status_text(status) : gk_context_message(context));
+        if (call->kind == GK_CALL_NOTICE && call->notice == GK_ON_ERROR)
+            gk_report_unheard(world, context->status, gk_context_message(context));
+        else
+            gk_post_error(world);
+    }
+    if (world->batches && gk_operate(world, close_batches, NULL) != GK_OK)
+        gk_reraise(context);
+    return status == GK_OK;
+}

@@ -1,0 +1,98 @@
+#include "drivers/operation.h"
+
+#include "drivers/chain.h"
+#include "drivers/settle.h"
+#include "state/queue.h"
+
+gk_status gk_check_access(gk_world *world, gk_access access, const char *call) {
+    if (access == GK_TO_READ || access == GK_TO_KEEP_BOOKS)
+        return GK_OK;
+    if (gk_in_hook(world))
+        return gk_set_error(&world->context, GK_ERROR_NOT_ALLOWED,
+                            "%s is not allowed in a hook, which may only read; do it in a handler",
+                            call);
+    if (access == GK_TO_CHANGE)
+        return world->delivering ? gk_chain_allow_change(world) : GK_OK;
+    if (world->dispatching || world->batches)
+        return gk_set_error(&world->context, GK_ERROR_NOT_ALLOWED, "%s is not allowed in %s", call,
+                            world->dispatching ? "a handler" : "a batch");
+    return GK_OK;
+}
+
+gk_status gk_operation_begin(gk_world *world, gk_operation *operation, gk_access access,
+                             const char *call) {
+    gk_status status = gk_check_access(world, access, call);
+    if (status != GK_OK)
+        return status;
+    if (!gk_in_hook(world)) {
+        world->operations++;
+        world->flips.count = 0;
+        world->starved = false;
+    }
+    operation->mark = gk_mark_here(world);
+    operation->access = access;
+    operation->hook = world->hook;
+    operation->scratch = world->scratch;
+    operation->tracking = world->tracking;
+    operation->lenient = world->lenient;
+    operation->previewing = world->previewing;
+    operation->refreshing = world->refreshing;
+    operation->guard.outer = world->context.guard;
+    world->context.guard = &operation->guard;
+    world->open++;
+    return GK_OK;
+}
+
+static void leave_operation(gk_world *world, const gk_operation *operation) {
+    world->context.guard = operation->guard.outer;
+    world->open--;
+    world->hook = operation->hook;
+    world->tracking = operation->tracking;
+    world->lenient = operation->lenient;
+    world->previewing = operation->previewing;
+    world->refreshing = operation->refreshing;
+    if (operation->access == GK_TO_READ) {
+        world->scratch.current = operation->scratch.current;
+        world->scratch.used = operation->scratch.used;
+    }
+}
+
+gk_status gk_operation_end(gk_world *world, gk_operation *operation, gk_status status) {
+    if (operation->access == GK_TO_READ) {
+        gk_rewind(world, &operation->mark);
+    } else if (world->open == 1 && !world->hook.depth) {
+        if (world->batches)
+            gk_settle(world);
+        else
+            gk_settle_and_report(world);
+        world->undo.count = 0;
+    }
+    leave_operation(world, operation);
+    return status;
+}
+
+static void post_recorded_error(void *world) {
+    gk_post_error((gk_world *)world);
+}
+
+gk_status gk_operation_undo(gk_world *world, gk_operation *operation) {
+    gk_status status = world->context.status;
+    gk_rewind(world, &operation->mark);
+    leave_operation(world, operation);
+    if (gk_in_hook(world))
+        world->starved |= status == GK_ERROR_MEMORY;
+    else if (status == GK_REFUSED_ERROR && operation->access != GK_TO_READ &&
+             gk_protect(&world->context, post_recorded_error, world) != GK_OK)
+        return GK_ERROR_MEMORY;
+    return status;
+}
+
+gk_status gk_operate(gk_world *world, void (*body)(gk_world *, void *), void *argument) {
+    gk_operation operation;
+    (void)gk_operation_begin(world, &operation, GK_TO_KEEP_BOOKS, NULL);
+    if (GK_SETJMP(operation.guard.jump))
+        return gk_operation_undo(world, &operation);
+    world->lenient = true;
+    body(world, argument);
+    return gk_operation_end(world, &operation, GK_OK);
+}

@@ -1,0 +1,48 @@
+#include "drivers/release.h"
+
+#include "gameplay/cast.h"
+#include "state/hook.h"
+#include "state/roster.h"
+#include "values/attribute.h"
+
+static void tell_host_of_release(gk_world *world, gk_ended ended) {
+    gk_hook hook = world->options.on_release;
+    gk_call call;
+    gk_call_init(&call, GK_CALL_RELEASE,
+                 gk_entity_handle(world, ended.pool == GK_ENTITIES ? ended.index : 0));
+    call.cast = gk_cast_handle(world, ended.pool == GK_CASTS ? ended.index : 0);
+    world->hook.depth++;
+    world->hook.kind = GK_CALL_RELEASE;
+    (void)hook.fn(world, hook.context, &call);
+    GK_ZERO(world->hook);
+}
+
+static void free_entity(gk_world *world, gk_index entity) {
+    const gk_entity_record *record = gk_entity_at(world, entity);
+    /* With its edges cut loose first, freeing attributes leaves the map that is being walked alone.
+     */
+    gk_orphan_dependents(world, entity);
+    const gk_map_slot *slots = gk_map_slots(world, &record->map);
+    for (uint32_t place = 0; place <= record->map.mask; place++)
+        if (GK_KEY_HIGH(slots[place].key) == GK_KEY_ATTRIBUTE)
+            gk_attribute_free(world, slots[place].value);
+    gk_roster_free(world, entity);
+}
+
+void gk_release_ended(gk_world *world) {
+    for (size_t i = 0; world->options.on_release.fn && i < world->ended.count; i++)
+        if (world->ended.items[i].pool != GK_EFFECTS)
+            tell_host_of_release(world, world->ended.items[i]);
+    world->undo_muted = true;
+    for (size_t i = 0; i < world->ended.count; i++) {
+        gk_ended ended = world->ended.items[i];
+        if (ended.pool == GK_EFFECTS)
+            gk_effect_free(world, ended.index);
+        else if (ended.pool == GK_CASTS)
+            gk_cast_free(world, ended.index);
+        else
+            free_entity(world, ended.index);
+    }
+    world->undo_muted = false;
+    world->ended.count = 0;
+}

@@ -1,0 +1,107 @@
+#include "drivers/report.h"
+
+#include "state/queue.h"
+#include "values/bound_field.h"
+#include "values/reading.h"
+
+/* The lists are sorted as copies, because a batch needs them as they were if this fails. */
+static void *copy_to_sort(gk_world *world, void *items, size_t count, size_t size,
+                          gk_before_fn before) {
+    if (count < 2)
+        return items;
+    void *copy =
+        memcpy(gk_scratch_take(&world->context, &world->scratch, count, size), items, count * size);
+    gk_sort(&world->context, &world->scratch, copy, count, size, before, world);
+    return copy;
+}
+
+static bool change_before(const void *unused, const void *a, const void *b) {
+    (void)unused;
+    return ((const gk_change *)a)->turn < ((const gk_change *)b)->turn;
+}
+
+static void report_attribute(gk_world *world, const gk_change *change) {
+    const gk_attribute_record *record = gk_attribute_at(world, change->attribute);
+    bool meta = change->amount.type != GK_NIL, fresh = !meta && record->flags & GK_ATTRIBUTE_FRESH;
+    if (!record->entity)
+        return;
+    const gk_attribute_rule *rule = gk_attribute_named(world, record->name);
+    gk_value value = meta ? change->amount : gk_stored_value(world, change->attribute);
+    if (!meta)
+        gk_edit_attribute(world, change->attribute)->change = 0;
+    if (fresh)
+        GK_RAW(world, gk_attribute_record, GK_ATTRIBUTES, change->attribute)->flags &=
+            (uint8_t) ~(GK_ATTRIBUTE_FRESH | GK_ATTRIBUTE_FILLING);
+    if (world->refreshing)
+        return;
+    if (record->extra && !gk_entity_at(world, record->entity)->ended)
+        gk_owe_field(world, change->attribute, fresh && !rule->get.fn);
+    if (fresh || gk_values_equal(value, change->before))
+        return;
+    gk_posting *posting =
+        gk_post_notice(world, GK_ON_ATTRIBUTE, record->entity, &rule->label, rule->on_change);
+    if (posting) {
+        posting->value = gk_scratch_value(&world->context, &world->scratch, value);
+        posting->old_value = change->before;
+        posting->hit = change->last_hit;
+    }
+}
+
+static bool tag_change_before(const void *context, const void *left, const void *right) {
+    const gk_world *world = (const gk_world *)context;
+    const gk_tag_change *a = (const gk_tag_change *)left, *b = (const gk_tag_change *)right;
+    if (a->entity != b->entity)
+        return gk_entity_at(world, a->entity)->id < gk_entity_at(world, b->entity)->id;
+    return a->tag != b->tag && gk_names_before(&world->names, &a->tag, &b->tag);
+}
+
+static void post_tag_turn(gk_world *world, const gk_tag_change *change, unsigned turns,
+                          bool present) {
+    if (turns & GK_TURN_TOTAL && present && gk_entity_at(world, change->entity)->triggers)
+        turns |= GK_TURN_TRIGGERS;
+    if (!turns || !(turns & GK_TURN_TRIGGERS || gk_is_heard(world, GK_ON_TAG)))
+        return;
+    gk_posting *posting = gk_post(world, GK_ON_TAG, change->entity, change->tag);
+    posting->detail = (uint8_t)turns;
+    posting->value = gk_boolean(present);
+}
+
+/* Each entry is one crossing of 0, so an even number of them is no change. */
+static void report_tags(gk_world *world) {
+    size_t count = world->tag_changes.count;
+    const gk_tag_change *changes = (const gk_tag_change *)copy_to_sort(
+        world, world->tag_changes.items, count, sizeof(gk_tag_change), tag_change_before);
+    for (size_t at = 0; at < count;) {
+        const gk_tag_change *first = &changes[at];
+        unsigned turned = 0;
+        for (; at < count && changes[at].entity == first->entity && changes[at].tag == first->tag;
+             at++)
+            turned ^= changes[at].exact ? GK_TURN_EXACT : GK_TURN_TOTAL;
+        unsigned present =
+            (gk_lookup(world, first->entity, GK_KEY_TAG_EXACT, first->tag) ? GK_TURN_EXACT : 0) |
+            (gk_lookup(world, first->entity, GK_KEY_TAG_TOTAL, first->tag) ? GK_TURN_TOTAL : 0);
+        if (gk_entity_at(world, first->entity)->ended)
+            continue;
+        post_tag_turn(world, first, turned & ~present, false);
+        post_tag_turn(world, first, turned & present, true);
+    }
+}
+
+static bool anyone_follows_tags(const gk_world *world) {
+    for (size_t i = 0; i < world->tag_changes.count; i++)
+        if (gk_is_heard(world, GK_ON_TAG) ||
+            gk_entity_at(world, world->tag_changes.items[i].entity)->triggers)
+            return true;
+    return false;
+}
+
+void gk_report_changes(gk_world *world) {
+    size_t count = world->changes.count;
+    const gk_change *changes = (const gk_change *)copy_to_sort(world, world->changes.items, count,
+                                                               sizeof(gk_change), change_before);
+    for (size_t i = 0; i < count; i++)
+        report_attribute(world, &changes[i]);
+    if (!world->refreshing && anyone_follows_tags(world))
+        report_tags(world);
+    world->changes.count = world->tag_changes.count = 0;
+}

@@ -1,0 +1,11 @@
+/* Turning the changes of an operation or batch into notices. */
+#ifndef GK_DRIVERS_REPORT_H
+#define GK_DRIVERS_REPORT_H
+
+#include "state/world.h"
+
+/* Attributes in the order that they settled, then tags. It empties both lists as its last step,
+ * so an operation must not fail after it. */
+void gk_report_changes(gk_world *world);
+
+#endif
