@@ -17,6 +17,8 @@ typedef struct gk_linker {
 /* The definition of a name. An unknown one is a mistake that suggests the nearest. */
 const gk_label *gk_link_lookup(const gk_linker *linker, gk_kind kind, gk_name name);
 const gk_label *gk_link_lookup_text(const gk_linker *linker, gk_kind kind, const char *name);
+/* The kind of definition that a notice is about. False for those about tags, and for errors. */
+bool gk_kind_of_notice(gk_notice notice, gk_kind *kind);
 /* What a listener for this notice means by a name: a definition or a tag. 0 for NULL. */
 gk_name gk_link_listener_name(const gk_linker *linker, gk_notice notice, const char *name);
 /* A usable tag: well formed, redirected, and declared if any are. */

@@ -101,8 +101,8 @@ static void link_attribute_draft(const gk_linker *linker, const gk_draft *draft)
     check_attribute_type_fits(linker, def, rule->type);
     check_attribute_fields_agree(linker, def, rule);
     bool has_base = def->base.type != GK_NIL;
-    rule->base = has_base ? gk_link_value(linker, "base", def->base, rule->type, rule->round)
-                          : gk_zero_of(rule->type);
+    rule->base =
+        has_base ? gk_link_base(linker, "base", def->base, rule->type) : gk_zero_of(rule->type);
     rule->starts_full = def->pool && !has_base && bound_is_set(&def->max);
     if (gk_is_numeric(rule->type))
         link_attribute_numbers(linker, def, rule);

@@ -66,11 +66,12 @@ static gk_value link_starting_base(const gk_linker *linker, const gk_attribute_r
                    attribute->derived ? "derived" : "a meta attribute");
         return gk_nil();
     }
-    if (base.type != GK_STRING && gk_convert(&base, attribute->type, attribute->round) == GK_OK)
+    if (base.type != GK_STRING && gk_convert(&base, attribute->type, attribute->round) == GK_OK &&
+        gk_values_equal(base, given->value))
         return base;
     char what[GK_MAX_NAME_LENGTH + 32];
     (void)snprintf(what, sizeof what, "the base of \"%s\"", given->key);
-    return gk_link_value(linker, what, given->value, attribute->type, attribute->round);
+    return gk_link_base(linker, what, given->value, attribute->type);
 }
 
 static gk_kit_items link_starting_attributes(const gk_linker *linker, gk_params attributes) {

@@ -142,30 +142,28 @@ gk_keyed_hooks gk_finish_hooks(const gk_linker *linker, gk_keyed_hook *items, si
     return hooks;
 }
 
+bool gk_kind_of_notice(gk_notice notice, gk_kind *kind) {
+    if (notice == GK_ON_ATTRIBUTE || notice == GK_ON_HIT)
+        *kind = GK_ATTRIBUTE;
+    else if (notice == GK_ON_SPAWNED || notice == GK_ON_DESTROYED)
+        *kind = GK_ARCHETYPE;
+    else if (notice >= GK_ON_EFFECT_APPLIED && notice <= GK_ON_EFFECT_REFUSED)
+        *kind = GK_EFFECT;
+    else if (notice >= GK_ON_ABILITY_ACTIVATED && notice <= GK_ON_ABILITY_REFUSED)
+        *kind = GK_ABILITY;
+    else
+        return false;
+    return true;
+}
+
 gk_name gk_link_listener_name(const gk_linker *linker, gk_notice notice, const char *name) {
-    if (!gk_check_choice(linker, "gk_notice", (int)notice, GK_ON_ERROR) || !name)
+    gk_kind kind;
+    if (!gk_check_choice(linker, "gk_notice", (int)notice, GK_ON_ERROR) || !name ||
+        gk_mistake_if(linker, notice == GK_ON_ERROR,
+                      "errors have no name to listen for; leave it out"))
         return 0;
-    switch (notice) {
-    case GK_ON_ATTRIBUTE:
-    case GK_ON_HIT:
-        return gk_link_reference(linker, GK_ATTRIBUTE, name);
-    case GK_ON_SPAWNED:
-    case GK_ON_DESTROYED:
-        return gk_link_reference(linker, GK_ARCHETYPE, name);
-    case GK_ON_ABILITY_ACTIVATED:
-    case GK_ON_ABILITY_ENDED:
-    case GK_ON_ABILITY_REFUSED:
-        return gk_link_reference(linker, GK_ABILITY, name);
-    case GK_ON_TAG:
-    case GK_ON_EVENT:
-    case GK_ON_CUE:
-        return gk_link_tag_text(linker, name);
-    case GK_ON_ERROR:
-        gk_mistake(linker, GK_ERROR_ARGUMENT, "errors have no name to listen for; leave it out");
-        return 0;
-    default:
-        return gk_link_reference(linker, GK_EFFECT, name);
-    }
+    return gk_kind_of_notice(notice, &kind) ? gk_link_reference(linker, kind, name)
+                                            : gk_link_tag_text(linker, name);
 }
 
 /* The write_ functions put nodes at `at` and return their end. */

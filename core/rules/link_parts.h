@@ -30,6 +30,8 @@ const char *gk_link_format(const gk_linker *linker, const char *format, ...) GK_
 /* A copy in the given type, or that type's zero after a mistake. `what` starts the message. */
 gk_value gk_link_value(const gk_linker *linker, const char *what, gk_value value, gk_type type,
                        gk_round rounding);
+/* The same for a base, which an integer attribute takes only whole. */
+gk_value gk_link_base(const gk_linker *linker, const char *what, gk_value base, gk_type type);
 double gk_link_finite(const gk_linker *linker, const char *what, double number);
 /* Sorted by key, by value, and without nils. */
 gk_params gk_link_params(const gk_linker *linker, gk_params params);

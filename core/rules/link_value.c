@@ -30,6 +30,13 @@ gk_value gk_link_value(const gk_linker *linker, const char *what, gk_value value
     return gk_zero_of(type);
 }
 
+gk_value gk_link_base(const gk_linker *linker, const char *what, gk_value base, gk_type type) {
+    if (type == GK_INTEGER && base.type == GK_NUMBER && gk_is_finite(base) &&
+        floor(base.as.number) != base.as.number)
+        gk_mistake(linker, GK_ERROR_TYPE, "%s must be an integer, not %.14g", what, base.as.number);
+    return gk_link_value(linker, what, base, type, GK_ROUND_NEAREST);
+}
+
 double gk_link_finite(const gk_linker *linker, const char *what, double number) {
     return gk_link_value(linker, what, gk_number(number), GK_NUMBER, GK_ROUND_NEAREST).as.number;
 }

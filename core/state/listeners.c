@@ -31,6 +31,14 @@ static void put_listener_in_bucket(gk_listeners *listeners, uint32_t slot) {
     *bucket = slot;
 }
 
+static void refill_listener_buckets(gk_listeners *listeners) {
+    memset(listeners->buckets.items, 0,
+           listeners->buckets.count * sizeof *listeners->buckets.items);
+    for (uint32_t slot = 1; slot < listeners->slots.count; slot++)
+        if (listeners->slots.items[slot].subscription)
+            put_listener_in_bucket(listeners, slot);
+}
+
 void gk_listeners_reserve(gk_context *context, gk_listeners *listeners, size_t count) {
     size_t needed = count + 1;
     for (int notice = 0; notice < GK_NOTICE_COUNT; notice++)
@@ -49,10 +57,7 @@ void gk_listeners_reserve(gk_context *context, gk_listeners *listeners, size_t c
         buckets *= 2;
     GK_RESERVE(context, listeners->buckets, buckets);
     listeners->buckets.count = buckets;
-    memset(listeners->buckets.items, 0, buckets * sizeof *listeners->buckets.items);
-    for (uint32_t slot = 1; slot < listeners->slots.count; slot++)
-        if (listeners->slots.items[slot].subscription)
-            put_listener_in_bucket(listeners, slot);
+    refill_listener_buckets(listeners);
 }
 
 gk_subscription gk_listeners_add(gk_context *context, gk_listeners *listeners,
@@ -112,6 +117,17 @@ void gk_listeners_sweep(gk_listeners *listeners, bool (*keep)(void *, gk_entity)
         if (listening->entity.stamp && !keep(context, listening->entity))
             gk_listeners_remove(listeners, listening->subscription);
     }
+}
+
+void gk_listeners_rename(gk_listeners *listeners, gk_name (*rename)(void *, gk_notice, gk_name),
+                         void *context) {
+    for (size_t slot = 1; slot < listeners->slots.count; slot++) {
+        gk_listening *listening = &listeners->slots.items[slot];
+        if (listening->name)
+            listening->name = rename(context, listening->notice, listening->name);
+    }
+    if (listeners->buckets.count)
+        refill_listener_buckets(listeners);
 }
 
 static void gather_listeners(gk_listeners *listeners, gk_notice notice, uint32_t stamp,

@@ -36,6 +36,9 @@ bool gk_listeners_remove(gk_listeners *listeners, gk_subscription subscription);
 void gk_listeners_remove_rules(gk_listeners *listeners);
 /* Drops the listeners of entities for which `keep` is false. */
 void gk_listeners_sweep(gk_listeners *listeners, bool (*keep)(void *, gk_entity), void *context);
+/* Has each listener with a name listen for the one that `rename` gives. It needs no memory. */
+void gk_listeners_rename(gk_listeners *listeners, gk_name (*rename)(void *, gk_notice, gk_name),
+                         void *context);
 /* Fills `found`, in calling order, with those for this entity or any, and for one of these names,
  * where 0 stands for listeners with no name. It needs no memory. */
 void gk_listeners_find(gk_listeners *listeners, gk_notice notice, gk_entity entity,

@@ -7,16 +7,31 @@
 
 /* The name itself if it is defined, else what it was renamed to, else 0. */
 gk_name gk_current_name(const gk_program *program, gk_kind kind, gk_name name);
+/* What a tag now means: itself, or where it is redirected to. */
+gk_name gk_current_tag(const gk_program *program, gk_name tag);
 /* The base that follows the rules: the archetype's, else the definition's. Nil where none does: for
  * an attribute that is derived, meta or bound to the host, and for a pool that starts full. */
 gk_value gk_default_base(const gk_program *program, gk_name archetype, gk_name attribute);
 
-/* Gives an entity what its archetype has gained over `old_kit`, of which only the names are read,
- * and the attributes that its own now name as a bound or `from`. `old_kit` is NULL for an entity
- * with no archetype. */
+/* The base that an archetype lists for an attribute, or nil. */
+gk_value gk_listed_base(const gk_program *program, gk_name archetype, gk_name attribute);
+
+/* With their default bases. Zeros are passed over. */
+void gk_add_lacking_attributes(gk_world *world, gk_index entity, const gk_name *names,
+                               size_t count);
+/* Gives an entity the attributes that it lacks of its archetype's (with none, of all), and those
+ * that its own name as a bound or `from`. */
+void gk_migrate_attribute_list(gk_world *world, gk_index entity);
+/* That, and the tags, abilities and effects that its archetype has gained over `old_kit`, of which
+ * only the names are read. NULL gains none of these. */
 void gk_migrate_entity(gk_world *world, gk_index entity, const gk_kit *old_kit);
 /* Fits a live effect's stacks, timers and snapshots to its rule. */
 void gk_migrate_effect(gk_world *world, gk_index effect);
+/* The same, knowing the rule that it ran under, so that a computed period can follow a change. */
+void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule);
+/* Puts what the effect has captured under current names, and drops what no longer applies. Returns
+ * whether its rule wants a snapshot that it lacks. */
+bool gk_migrate_captures(gk_world *world, gk_index effect);
 /* Fits the spent charges to the ability's rule. */
 void gk_migrate_grant(gk_world *world, gk_index grant);
 
