@@ -48,8 +48,11 @@ return function(source)
       current[tag == "alias" and "means" or "parent"] = rest ~= "" and rest or nil
       types[#types + 1] = current
     elseif tag == "field" and not word:find("^_") then
-      local of, doc = split_type(rest)
-      table.insert(current.fields, { key = word, type = of, doc = take().doc .. doc })
+      local of, doc = rest, take().doc
+      if doc == "" then
+        of, doc = split_type(rest)
+      end
+      table.insert(current.fields, { key = word, type = of, doc = doc })
     elseif tag == "param" then
       table.insert(pending.parameters, word .. ": " .. rest)
     elseif tag == "return" then
