@@ -16,18 +16,16 @@ static int gkl_entity_grant(lua_State *L, gkl_handle *self) {
     gkl_start_reader(&reader, L, self->world, 3);
     gk_name ability = gkl_ability_argument(L, self);
     gkl_read_options(&reader, 3, fields, &level);
-    gkl_end(L, self->world,
-            gk_grant_ability(gkl_begin(L, self->world), self->as.entity, ability, level));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_grant_ability(gkl_begin(L, self->world), self->as.entity, ability, level));
 }
 
 static int gkl_entity_revoke(lua_State *L, gkl_handle *self) {
     gk_name ability = gkl_ability_argument(L, self);
     bool revoked = false;
-    gkl_end(L, self->world,
-            gk_revoke_ability(gkl_begin(L, self->world), self->as.entity, ability, &revoked));
-    lua_pushboolean(L, revoked);
-    return 1;
+    gk_status status =
+        gk_revoke_ability(gkl_begin(L, self->world), self->as.entity, ability, &revoked);
+    return gkl_finish_with(L, self->world, status, gk_boolean(revoked));
 }
 
 static int gkl_entity_abilities(lua_State *L, gkl_handle *self) {
@@ -85,7 +83,7 @@ static int gkl_entity_can_activate(lua_State *L, gkl_handle *self) {
     gk_activate_options options;
     gk_name ability = gkl_read_activation(&reader, L, self, &options);
     gk_status status = gk_can_activate(self->world->core, self->as.entity, ability, &options);
-    if (!gkl_check(L, self->world, status))
+    if (!gkl_allowed(L, self->world, status))
         return gkl_push_detailed_refusal(L, self->world, status);
     lua_pushboolean(L, 1);
     return 1;
@@ -98,7 +96,7 @@ static int gkl_entity_ability(lua_State *L, gkl_handle *self) {
     gk_ability_info info;
     gk_name ability = gkl_read_activation(&reader, L, self, &options);
     gk_status status = gk_describe_ability(world->core, self->as.entity, ability, &options, &info);
-    if (!gkl_check(L, world, status))
+    if (!gkl_allowed(L, world, status))
         return gkl_push_refusal(L, status);
     lua_createtable(L, 0, 5);
     gkl_set_text(L, "name", gk_name_text(world->core, ability));
@@ -123,10 +121,9 @@ static int gkl_entity_cancel(lua_State *L, gkl_handle *self) {
     size_t cancelled = 0;
     gkl_start_reader(&reader, L, self->world, 2);
     const gk_query *query = gkl_optional_query(&reader, 2);
-    gkl_end(L, self->world,
-            gk_cancel_casts(gkl_begin(L, self->world), self->as.entity, query, &cancelled));
-    gkl_push_integer(L, (int64_t)cancelled);
-    return 1;
+    gk_status status =
+        gk_cancel_casts(gkl_begin(L, self->world), self->as.entity, query, &cancelled);
+    return gkl_finish_with(L, self->world, status, gk_integer((int64_t)cancelled));
 }
 
 static int gkl_entity_cooldown(lua_State *L, gkl_handle *self) {
@@ -142,9 +139,9 @@ static int gkl_entity_cooldown(lua_State *L, gkl_handle *self) {
 static int gkl_entity_set_cooldown(lua_State *L, gkl_handle *self) {
     gk_name ability = gkl_ability_argument(L, self);
     double seconds = gkl_check_number(L, 3, "the time");
-    gkl_end(L, self->world,
-            gk_set_cooldown(gkl_begin(L, self->world), self->as.entity, ability, seconds));
-    return 0;
+    return gkl_finish(
+        L, self->world,
+        gk_set_cooldown(gkl_begin(L, self->world), self->as.entity, ability, seconds));
 }
 
 static int gkl_entity_charges(lua_State *L, gkl_handle *self) {
@@ -160,9 +157,8 @@ static int gkl_entity_charges(lua_State *L, gkl_handle *self) {
 static int gkl_entity_set_charges(lua_State *L, gkl_handle *self) {
     gk_name ability = gkl_ability_argument(L, self);
     uint32_t charges = gkl_check_count(L, 3, "the number of charges", 0);
-    gkl_end(L, self->world,
-            gk_set_charges(gkl_begin(L, self->world), self->as.entity, ability, charges));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_set_charges(gkl_begin(L, self->world), self->as.entity, ability, charges));
 }
 
 void gkl_open_abilities(lua_State *L, gkl_module *module) {

@@ -100,7 +100,7 @@ static int gkl_entity_prepare(lua_State *L, gkl_handle *self) {
     gkl_read_applying(&reader, L, world, 3, &application);
     gk_status status =
         gk_prepare(world->core, self->as.entity, application.name, &application.options);
-    if (!gkl_check(L, world, status))
+    if (!gkl_allowed(L, world, status))
         return gkl_push_refusal(L, status);
 
     lua_createtable(L, 0, 6);
@@ -162,10 +162,9 @@ static int gkl_entity_remove_effects(lua_State *L, gkl_handle *self) {
     gkl_reader reader;
     size_t removed = 0;
     const gk_filter *filter = gkl_filter_argument(&reader, L, self->world);
-    gkl_end(L, self->world,
-            gk_remove_effects(gkl_begin(L, self->world), self->as.entity, filter, &removed));
-    gkl_push_integer(L, (int64_t)removed);
-    return 1;
+    gk_status status =
+        gk_remove_effects(gkl_begin(L, self->world), self->as.entity, filter, &removed);
+    return gkl_finish_with(L, self->world, status, gk_integer((int64_t)removed));
 }
 
 void gkl_open_applying(lua_State *L, gkl_module *module) {

@@ -45,8 +45,8 @@ static int gkl_change_base(lua_State *L, const gkl_handle *self,
                            gk_status (*change)(gk_world *, gk_entity, gk_name, gk_value)) {
     gk_name attribute = gkl_attribute_argument(L, self);
     gk_value value = gkl_check_value(L, self->world, 3, "the value");
-    gkl_end(L, self->world, change(gkl_begin(L, self->world), self->as.entity, attribute, value));
-    return 0;
+    return gkl_finish(L, self->world,
+                      change(gkl_begin(L, self->world), self->as.entity, attribute, value));
 }
 
 static int gkl_entity_set_base(lua_State *L, gkl_handle *self) {
@@ -61,10 +61,9 @@ static int gkl_entity_add_attribute(lua_State *L, gkl_handle *self) {
     gk_name attribute = gkl_attribute_argument(L, self);
     gk_value base = gkl_check_value(L, self->world, 3, "the base");
     bool added = false;
-    gkl_end(L, self->world,
-            gk_add_attribute(gkl_begin(L, self->world), self->as.entity, attribute, base, &added));
-    lua_pushboolean(L, added);
-    return 1;
+    gk_status status =
+        gk_add_attribute(gkl_begin(L, self->world), self->as.entity, attribute, base, &added);
+    return gkl_finish_with(L, self->world, status, gk_boolean(added));
 }
 
 static int gkl_entity_has_attribute(lua_State *L, gkl_handle *self) {

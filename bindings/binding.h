@@ -195,10 +195,17 @@ GKL_NORETURN void gkl_error(lua_State *L, const char *format, ...);
 GKL_NORETURN void gkl_type_error(lua_State *L, int index, const char *what, const char *expected);
 /* Raises the value on top of the stack as it is. */
 GKL_NORETURN void gkl_throw(lua_State *L);
-/* Raises the core's message for an error; returns false for a refusal. */
-bool gkl_check_failure(lua_State *L, gkl_world *world, gk_status status);
-static inline bool gkl_check(lua_State *L, gkl_world *world, gk_status status) {
-    return status == GK_OK || gkl_check_failure(L, world, status);
+GKL_NORETURN void gkl_raise_core_error(lua_State *L, gkl_world *world);
+/* Raises the core's message for any failure. */
+static inline void gkl_check(lua_State *L, gkl_world *world, gk_status status) {
+    if (status != GK_OK)
+        gkl_raise_core_error(L, world);
+}
+/* The same, but returns false for a refusal. */
+static inline bool gkl_allowed(lua_State *L, gkl_world *world, gk_status status) {
+    if (status != GK_OK && !gk_is_refusal(status))
+        gkl_raise_core_error(L, world);
+    return status == GK_OK;
 }
 /* Pushes nil and the reason, and returns 2. */
 int gkl_push_refusal(lua_State *L, gk_status status);
@@ -225,10 +232,14 @@ GKL_NORETURN void gkl_unknown_error(lua_State *L, const char *what,
 /* gateway.c. Bracket each core call that changes the world, with nothing between that can raise:
  *     gk_status status = gk_update(gkl_begin(L, world), seconds);
  *     gkl_end(L, world, status);
- * The first refuses while rules load. The second disarms the watchdog and is then gkl_check. */
+ * The first refuses while rules load. The second disarms the watchdog and is then gkl_allowed. */
 
 gk_world *gkl_begin(lua_State *L, gkl_world *world);
 bool gkl_end(lua_State *L, gkl_world *world, gk_status status);
+/* gkl_end as a method's last step: its results are true, or `result`, or else the refusal. Any
+ * change can be refused, since any may run a hook that fails. */
+int gkl_finish(lua_State *L, gkl_world *world, gk_status status);
+int gkl_finish_with(lua_State *L, gkl_world *world, gk_status status, gk_value result);
 
 /* Each adds its part of the API, in the order of module.c. */
 typedef void (*gkl_open_fn)(lua_State *L, gkl_module *module);

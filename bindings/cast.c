@@ -29,7 +29,7 @@ void gkl_push_casts(lua_State *L, gkl_world *world, gk_casts casts) {
 static const gkl_cast *gkl_cast_fields(lua_State *L, gkl_handle *self) {
     gkl_cast *cast = (gkl_cast *)self;
     if (!gkl_remember_cast(cast) && !cast->name)
-        gkl_check_failure(L, self->world, GK_ERROR_STALE);
+        gkl_raise_core_error(L, self->world);
     return cast;
 }
 
@@ -93,19 +93,18 @@ static int gkl_cast_cue(lua_State *L, gkl_handle *self) {
     reader.what = "the params";
     if (!lua_isnil(L, 3))
         gkl_read_params(&reader, 3, &params);
-    gkl_end(L, self->world, gk_cast_cue(gkl_begin(L, self->world), self->as.cast, tag, params));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_cast_cue(gkl_begin(L, self->world), self->as.cast, tag, params));
 }
 
 static int gkl_cast_finish(lua_State *L, gkl_handle *self) {
-    gkl_end(L, self->world, gk_cast_end(gkl_begin(L, self->world), self->as.cast, GK_END_FINISHED));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_cast_end(gkl_begin(L, self->world), self->as.cast, GK_END_FINISHED));
 }
 
 static int gkl_cast_cancel(lua_State *L, gkl_handle *self) {
-    gkl_end(L, self->world,
-            gk_cast_end(gkl_begin(L, self->world), self->as.cast, GK_END_CANCELLED));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_cast_end(gkl_begin(L, self->world), self->as.cast, GK_END_CANCELLED));
 }
 
 void gkl_open_cast(lua_State *L, gkl_module *module) {

@@ -94,15 +94,14 @@ static int gkl_effect_has(lua_State *L, gkl_handle *self) {
 
 static int gkl_effect_remove(lua_State *L, gkl_handle *self) {
     uint32_t stacks = lua_isnoneornil(L, 2) ? 0 : gkl_check_count(L, 2, "the number of stacks", 1);
-    gkl_end(L, self->world, gk_effect_remove(gkl_begin(L, self->world), self->as.effect, stacks));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_effect_remove(gkl_begin(L, self->world), self->as.effect, stacks));
 }
 
 static int gkl_effect_set_remaining(lua_State *L, gkl_handle *self) {
     double seconds = gkl_check_number(L, 2, "the time");
-    gkl_end(L, self->world,
-            gk_effect_set_remaining(gkl_begin(L, self->world), self->as.effect, seconds));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_effect_set_remaining(gkl_begin(L, self->world), self->as.effect, seconds));
 }
 
 static int gkl_effect_change(lua_State *L, gkl_handle *self) {

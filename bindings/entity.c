@@ -82,8 +82,7 @@ static int gkl_entity_valid(lua_State *L, gkl_handle *self) {
 static int gkl_change_by_number(lua_State *L, gkl_handle *self, const char *what,
                                 gk_status (*change)(gk_world *, gk_entity, double)) {
     double number = gkl_check_number(L, 2, what);
-    gkl_end(L, self->world, change(gkl_begin(L, self->world), self->as.entity, number));
-    return 0;
+    return gkl_finish(L, self->world, change(gkl_begin(L, self->world), self->as.entity, number));
 }
 
 static int gkl_entity_set_level(lua_State *L, gkl_handle *self) {
@@ -99,23 +98,19 @@ static int gkl_entity_advance(lua_State *L, gkl_handle *self) {
 }
 
 static int gkl_entity_invalidate(lua_State *L, gkl_handle *self) {
-    gkl_end(L, self->world, gk_invalidate(gkl_begin(L, self->world), self->as.entity));
-    return 0;
+    return gkl_finish(L, self->world, gk_invalidate(gkl_begin(L, self->world), self->as.entity));
 }
 
 static int gkl_entity_add_tag(lua_State *L, gkl_handle *self) {
     gk_name tag = gkl_check_name(L, self->world, 2, "the tag");
-    gkl_end(L, self->world, gk_add_tag(gkl_begin(L, self->world), self->as.entity, tag));
-    return 0;
+    return gkl_finish(L, self->world, gk_add_tag(gkl_begin(L, self->world), self->as.entity, tag));
 }
 
 static int gkl_entity_remove_tag(lua_State *L, gkl_handle *self) {
     gk_name tag = gkl_check_name(L, self->world, 2, "the tag");
     bool removed = false;
-    gkl_end(L, self->world,
-            gk_remove_tag(gkl_begin(L, self->world), self->as.entity, tag, &removed));
-    lua_pushboolean(L, removed);
-    return 1;
+    gk_status status = gk_remove_tag(gkl_begin(L, self->world), self->as.entity, tag, &removed);
+    return gkl_finish_with(L, self->world, status, gk_boolean(removed));
 }
 
 static uint32_t gkl_count_of_tag(lua_State *L, const gkl_handle *self) {
@@ -177,8 +172,8 @@ static int gkl_entity_send(lua_State *L, gkl_handle *self) {
     gkl_start_reader(&reader, L, self->world, 3);
     gk_name tag = gkl_check_name(L, self->world, 2, "the tag");
     gkl_read_options(&reader, 3, fields, &payload);
-    gkl_end(L, self->world, gk_send(gkl_begin(L, self->world), self->as.entity, tag, &payload));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_send(gkl_begin(L, self->world), self->as.entity, tag, &payload));
 }
 
 void gkl_open_entity(lua_State *L, gkl_module *module) {

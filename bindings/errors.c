@@ -98,10 +98,8 @@ void gkl_type_error(lua_State *L, int index, const char *what, const char *expec
     gkl_error(L, "%s must be %s, not %s %s", what, expected, found[0] == 'e' ? "an" : "a", found);
 }
 
-bool gkl_check_failure(lua_State *L, gkl_world *world, gk_status status) {
-    if (!gk_is_refusal(status))
-        gkl_error(L, "%s", gk_error_message(world->core));
-    return false;
+void gkl_raise_core_error(lua_State *L, gkl_world *world) {
+    gkl_error(L, "%s", gk_error_message(world->core));
 }
 
 int gkl_push_refusal(lua_State *L, gk_status status) {

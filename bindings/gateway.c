@@ -26,7 +26,18 @@ bool gkl_end(lua_State *L, gkl_world *world, gk_status status) {
     gkl_module *module = world->module;
     if (--module->open_calls == 0 && module->armed && !module->frame)
         gkl_disarm(module, L);
-    return gkl_check(L, world, status);
+    return gkl_allowed(L, world, status);
+}
+
+int gkl_finish_with(lua_State *L, gkl_world *world, gk_status status, gk_value result) {
+    if (!gkl_end(L, world, status))
+        return gkl_push_refusal(L, status);
+    gkl_push_value(L, world, result);
+    return 1;
+}
+
+int gkl_finish(lua_State *L, gkl_world *world, gk_status status) {
+    return gkl_finish_with(L, world, status, gk_boolean(true));
 }
 
 static int gkl_handle_error(lua_State *L) {

@@ -194,7 +194,7 @@ gkl_handle *gkl_expect_handle(lua_State *L, gkl_world *world, gkl_type type) {
 bool gkl_end_expecting(lua_State *L, gkl_world *world, gk_status status) {
     gkl_end(L, world, GK_OK);
     gkl_settle_handle(L, world);
-    return gkl_check(L, world, status);
+    return gkl_allowed(L, world, status);
 }
 
 void gkl_get_extra(lua_State *L, int handle_index, gkl_extra extra) {

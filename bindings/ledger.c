@@ -39,9 +39,8 @@ static int gkl_entity_set_modifier(lua_State *L, gkl_handle *self) {
     const char *key = gkl_check_text(L, 2, "the key");
     reader.what = "the modifier";
     gkl_read_modifier(&reader, 3, &modifier);
-    gkl_end(L, self->world,
-            gk_set_modifier(gkl_begin(L, self->world), self->as.entity, key, &modifier));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_set_modifier(gkl_begin(L, self->world), self->as.entity, key, &modifier));
 }
 
 static int gkl_entity_set_modifiers(lua_State *L, gkl_handle *self) {
@@ -51,9 +50,8 @@ static int gkl_entity_set_modifiers(lua_State *L, gkl_handle *self) {
     const char *key = gkl_check_text(L, 2, "the key");
     reader.what = "each of the modifiers";
     gkl_read_modifiers(&reader, 3, &modifiers);
-    gkl_end(L, self->world,
-            gk_set_modifiers(gkl_begin(L, self->world), self->as.entity, key, modifiers));
-    return 0;
+    return gkl_finish(L, self->world,
+                      gk_set_modifiers(gkl_begin(L, self->world), self->as.entity, key, modifiers));
 }
 
 static int gkl_entity_remove_modifiers(lua_State *L, gkl_handle *self) {
@@ -61,10 +59,9 @@ static int gkl_entity_remove_modifiers(lua_State *L, gkl_handle *self) {
     const char *key = gkl_optional_text(L, 2, "the key");
     gk_name attribute = lua_isnoneornil(L, 3) ? 0 : gkl_check_name(L, world, 3, "the attribute");
     size_t removed = 0;
-    gkl_end(L, world,
-            gk_remove_modifiers(gkl_begin(L, world), self->as.entity, key, attribute, &removed));
-    gkl_push_integer(L, (int64_t)removed);
-    return 1;
+    gk_status status =
+        gk_remove_modifiers(gkl_begin(L, world), self->as.entity, key, attribute, &removed);
+    return gkl_finish_with(L, world, status, gk_integer((int64_t)removed));
 }
 
 typedef struct gkl_selection {
@@ -102,10 +99,9 @@ static int gkl_entity_clear_temporary(lua_State *L, gkl_handle *self) {
     size_t removed = 0;
     gkl_start_reader(&reader, L, self->world, 2);
     gkl_read_options(&reader, 2, fields, &except);
-    gkl_end(L, self->world,
-            gk_clear_temporary(gkl_begin(L, self->world), self->as.entity, except, &removed));
-    gkl_push_integer(L, (int64_t)removed);
-    return 1;
+    gk_status status =
+        gk_clear_temporary(gkl_begin(L, self->world), self->as.entity, except, &removed);
+    return gkl_finish_with(L, self->world, status, gk_integer((int64_t)removed));
 }
 
 void gkl_open_ledger(lua_State *L, gkl_module *module) {

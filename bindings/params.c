@@ -28,7 +28,7 @@ int gkl_effect_params_field(lua_State *L, gkl_handle *self) {
     gk_world *core = self->world->core;
     if (!gkl_current_run(self->world) &&
         gk_effect_param(core, self->as.effect, "_", &unused) == GK_ERROR_STALE)
-        gkl_check_failure(L, self->world, GK_ERROR_STALE);
+        gkl_raise_core_error(L, self->world);
     return gkl_params_field(L, self, false);
 }
 
@@ -65,9 +65,12 @@ static int gkl_params_set(lua_State *L, gkl_handle *self) {
     const char *key = gkl_check_text(L, 2, "a param's name");
     gk_value value = gkl_check_param(L, self->world, 3, key);
     gk_world *core = gkl_begin(L, self->world);
-    gkl_end(L, self->world,
-            ((gkl_params *)self)->of_cast ? gk_cast_set_param(core, self->as.cast, key, value)
-                                          : gk_effect_set_param(core, self->as.effect, key, value));
+    gk_status status = ((gkl_params *)self)->of_cast
+                           ? gk_cast_set_param(core, self->as.cast, key, value)
+                           : gk_effect_set_param(core, self->as.effect, key, value);
+    /* An assignment has no way to return a refusal. */
+    if (!gkl_end(L, self->world, status))
+        gkl_raise_core_error(L, self->world);
     return 0;
 }
 

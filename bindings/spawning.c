@@ -24,14 +24,12 @@ static int gkl_world_spawn(lua_State *L, gkl_handle *self) {
     if (!lua_isnil(L, 3) && !lua_isnil(L, gkl_push_field(L, 3, "object")))
         gkl_set_extra(L, world, entity_index, GKL_EXTRA_OBJECT);
     lua_settop(L, entity_index);
-    gkl_end_expecting(L, world,
-                      gk_spawn(gkl_begin(L, world), archetype, &options, &entity->as.entity));
-    return 1;
+    gk_status status = gk_spawn(gkl_begin(L, world), archetype, &options, &entity->as.entity);
+    return gkl_end_expecting(L, world, status) ? 1 : gkl_push_refusal(L, status);
 }
 
 static int gkl_entity_destroy(lua_State *L, gkl_handle *self) {
-    gkl_end(L, self->world, gk_destroy(gkl_begin(L, self->world), self->as.entity));
-    return 0;
+    return gkl_finish(L, self->world, gk_destroy(gkl_begin(L, self->world), self->as.entity));
 }
 
 void gkl_open_spawning(lua_State *L, gkl_module *module) {
