@@ -108,21 +108,27 @@ int gkl_push_refusal(lua_State *L, gk_status status) {
     return 2;
 }
 
-/* Levenshtein's distance, a row at a time. */
+static size_t gkl_fewer(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* The letters to add, drop, change or swap with a neighbour. It keeps the last three rows. */
 static size_t gkl_edit_distance(const char *from, const char *to, size_t to_length) {
-    size_t row[GKL_LONGEST_COMPARED + 1];
+    size_t rows[3][GKL_LONGEST_COMPARED + 1] = {{0}}, i = 0;
     for (size_t j = 0; j <= to_length; j++)
-        row[j] = j;
-    for (; *from; from++) {
-        size_t diagonal = row[0]++;
+        rows[0][j] = j;
+    for (; from[i]; i++) {
+        const size_t *last = rows[i % 3], *before = rows[(i + 2) % 3];
+        size_t *row = rows[(i + 1) % 3];
+        row[0] = i + 1;
         for (size_t j = 1; j <= to_length; j++) {
-            size_t changed = diagonal + (*from != to[j - 1] ? 1U : 0U);
-            size_t shifted = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = changed < shifted ? changed : shifted;
+            size_t changed = last[j - 1] + (from[i] != to[j - 1] ? 1U : 0U);
+            row[j] = gkl_fewer(changed, gkl_fewer(last[j], row[j - 1]) + 1);
+            if (i > 0 && j > 1 && from[i] == to[j - 2] && from[i - 1] == to[j - 1])
+                row[j] = gkl_fewer(row[j], before[j - 2] + 1);
         }
     }
-    return row[to_length];
+    return rows[i % 3][to_length];
 }
 
 gkl_suggestion gkl_start_suggestion(const char *wrong) {
