@@ -282,5 +282,8 @@ return function(shape, value, shared)
   local checker = { path = {}, depth = 0, shared = shared or {} }
   local picked = pick(shape, value)
   local copy = (picked and forms[picked.form] or mismatch)(checker, picked or shape, value)
+  if checker.too_deep then
+    copy = nil
+  end
   return copy, checker.faults
 end
