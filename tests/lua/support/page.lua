@@ -109,10 +109,10 @@ local function library_for(files, hears_errors)
   return library
 end
 
--- The innermost line of the page that is running and has an arrow.
-local function printing_line(source, expected)
-  for level = 3, math.huge do
-    local frame = debug.getinfo(level, "Sl")
+-- The innermost line of the page that is running on a thread and has an arrow.
+local function arrow_line(thread, source, expected)
+  for level = 0, math.huge do
+    local frame = debug.getinfo(thread, level, "Sl")
     if not frame or (frame.source == source and expected[frame.currentline]) then
       return frame and frame.currentline
     end
@@ -160,14 +160,17 @@ function page.run(path, text)
   function environment.write_block(index)
     files[blocks[index].name] = blocks[index].text
   end
+  -- Listeners run on threads of their own, from which the page's must be within reach.
+  local thread = coroutine.create(compile(program.code, "@" .. path, environment))
   function environment.print(...)
-    local number = printing_line("@" .. path, program.expected)
+    local number = arrow_line(coroutine.running(), "@" .. path, program.expected)
+      or arrow_line(thread, "@" .. path, program.expected)
     if number then
       output[number] = output[number] or {}
       table.insert(output[number], printed_line(...))
     end
   end
-  compile(program.code, "@" .. path, environment)()
+  assert(coroutine.resume(thread))
 
   local stated, printed = {}, {}
   for number, lines in pairs(program.expected) do
