@@ -25,8 +25,10 @@ void gk_migrate_attribute_list(gk_world *world, gk_index entity);
 /* That, and the tags, abilities and effects that its archetype has gained over `old_kit`, of which
  * only the names are read. NULL gains none of these. */
 void gk_migrate_entity(gk_world *world, gk_index entity, const gk_kit *old_kit);
-/* Fits a live effect's stacks, timers and snapshots to its rule. */
-void gk_migrate_effect(gk_world *world, gk_index effect);
+/* Fits a live effect's stacks, timers and snapshots to its rule. The caller says whether it has
+ * had a timer for each stack, which one timer alone does not tell: the other stacks may be endless.
+ */
+void gk_migrate_effect(gk_world *world, gk_index effect, bool timed_each_stack);
 /* The same, knowing the rule that it ran under, so that a computed period can follow a change. */
 void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule);
 /* Puts what the effect has captured under current names, and drops what no longer applies. Returns

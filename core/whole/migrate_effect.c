@@ -7,7 +7,6 @@
 #include "state/mark.h"
 #include "state/params.h"
 #include "state/timer.h"
-#include "values/contribution.h"
 #include "values/magnitude.h"
 #include "whole/migrate.h"
 
@@ -85,17 +84,16 @@ bool gk_migrate_captures(gk_world *world, gk_index effect) {
     return false;
 }
 
-static void fit_stacks_and_expiries(gk_world *world, gk_index effect, const gk_effect_rule *old) {
+static void fit_stacks_and_expiries(gk_world *world, gk_index effect, bool timed_each_stack) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
-    const gk_effect_record *record = gk_effect_at(world, effect);
-    uint32_t limit = gk_stack_limit(rule);
-    bool each = gk_times_each_stack(rule);
-    bool has_several = gk_timer_at(world, record->expiry)->sibling != 0;
-    bool had_each = old ? gk_times_each_stack(old) : has_several || (each && record->stacks == 1);
-    gk_ticks left = gk_effect_left(world, effect), span = gk_effect_span(world, effect);
-    if (record->stacks > limit)
-        gk_remove_stacks(world, effect, record->stacks - limit, GK_END_RELOAD);
-    if (each != had_each && left != GK_NEVER)
+    uint32_t stacks = gk_effect_at(world, effect)->stacks, limit = gk_stack_limit(rule);
+    gk_index last = gk_effect_at(world, effect)->expiry;
+    while (gk_timer_at(world, last)->sibling)
+        last = gk_timer_at(world, last)->sibling;
+    gk_ticks left = gk_timer_left(world, last), span = gk_timer_span(world, last);
+    if (stacks > limit)
+        gk_remove_stacks(world, effect, stacks - limit, GK_END_RELOAD);
+    if (last && timed_each_stack != gk_times_each_stack(rule))
         gk_set_expiry(world, effect, left, span);
 }
 
@@ -137,21 +135,26 @@ static bool aura_has_changed(const gk_world *world, gk_index effect) {
            (rule->aura_effect ? rule->aura_every : GK_NEVER);
 }
 
-void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule) {
+static void fit_effect(gk_world *world, gk_index effect, bool timed_each_stack, bool same_period) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
     if (gk_migrate_captures(world, effect) &&
         gk_attempt(world, take_lacking_snapshots, &effect) != GK_OK)
         gk_post_error(world);
-    fit_stacks_and_expiries(world, effect, old_rule);
+    fit_stacks_and_expiries(world, effect, timed_each_stack);
     /* A computed period was read once, when it started, and stands unless its formula is new. */
     bool stands = rule->period.kind > GK_MAGNITUDE_CONSTANT && gk_effect_at(world, effect)->tick &&
-                  (!old_rule || amounts_agree(world, &old_rule->period, &rule->period));
+                  same_period;
     if (!stands && gk_attempt(world, fit_effect_period, &effect) != GK_OK)
         gk_post_error(world);
     if (aura_has_changed(world, effect))
         gk_post_chore(world, GK_CHORE_AURA, effect);
 }
 
-void gk_migrate_effect(gk_world *world, gk_index effect) {
-    gk_migrate_effect_from(world, effect, NULL);
+void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule) {
+    fit_effect(world, effect, gk_times_each_stack(old_rule),
+               amounts_agree(world, &old_rule->period, &gk_rule_of_effect(world, effect)->period));
+}
+
+void gk_migrate_effect(gk_world *world, gk_index effect, bool timed_each_stack) {
+    fit_effect(world, effect, timed_each_stack, true);
 }
