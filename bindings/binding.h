@@ -16,6 +16,9 @@ typedef enum gkl_type {
     GKL_WORLD,
     GKL_PARAMS,
     GKL_SUBSCRIPTION,
+    GKL_SNAPSHOT,
+    GKL_FEED,
+    GKL_MIRROR,
     GKL_TYPE_COUNT
 } gkl_type;
 
@@ -255,6 +258,7 @@ void gkl_open_cast(lua_State *L, gkl_module *module);
 void gkl_open_waits(lua_State *L, gkl_module *module);
 void gkl_open_params(lua_State *L, gkl_module *module);
 void gkl_open_subscription(lua_State *L, gkl_module *module);
+void gkl_open_saving(lua_State *L, gkl_module *module);
 void gkl_open_printable(lua_State *L, gkl_module *module);
 
 /* The functions of "gasket.native" that live outside native.c. */

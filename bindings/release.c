@@ -70,8 +70,7 @@ static void gkl_uncache_stale_entities(lua_State *L, gkl_world *world) {
     lua_pop(L, 1);
 }
 
-void gkl_after_rollback(lua_State *L, gkl_world *world, int keepsake_index) {
-    gkl_drop_coroutines(world);
+void gkl_revive_entities(lua_State *L, gkl_world *world, int keepsake_index) {
     gkl_push_stored(L, world, GKL_KEEPSAKE);
     bool same_entities = lua_rawequal(L, -1, keepsake_index) != 0;
     lua_pop(L, 1);

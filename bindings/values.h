@@ -108,8 +108,8 @@ gk_status gkl_on_release(gk_world *core, void *context, gk_call *call);
 /* Pushes a table that keeps today's entities and their objects alive, for a snapshot to hold.
  * Snapshots share one until an entity comes or goes. */
 void gkl_push_keepsake(lua_State *L, gkl_world *world);
-/* Call after a rollback, with the absolute index of the snapshot's keepsake. */
-void gkl_after_rollback(lua_State *L, gkl_world *world, int keepsake_index);
+/* Call when the state is back as it was at a keepsake, whose index is absolute. */
+void gkl_revive_entities(lua_State *L, gkl_world *world, int keepsake_index);
 /* Call after a restore. */
 void gkl_after_restore(lua_State *L, gkl_world *world);
 

@@ -62,8 +62,8 @@ void gk_world_destroy(gk_world *world) {
         return;
     gk_context *context = &world->context;
     gk_allocator allocator = context->allocator;
-    if (world->detach_snapshots)
-        world->detach_snapshots(world);
+    if (world->free_keeper)
+        world->free_keeper(world);
     gk_listeners_free(context, &world->listeners);
     free_working_memory(world);
     gk_store_free(context, &world->store);

@@ -18,7 +18,7 @@ static size_t names_heard(const gk_world *world, const gk_call *call, unsigned t
     return count;
 }
 
-void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns) {
+void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns, bool relayed) {
     gk_listeners *listeners = &world->listeners;
     gk_name names[GK_MAX_TAG_DEPTH + 1];
     size_t found = 0;
@@ -29,9 +29,11 @@ void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns) {
     }
     if (found == 0 && call->notice == GK_ON_ERROR)
         gk_report_unheard(world, call->status, call->message);
+    bool is_news = relayed || !world->screen || world->screen(world, call);
     for (size_t i = 0; i < found; i++) {
         const gk_listening *listening = gk_listeners_get(listeners, listeners->found.items[i]);
-        if (listening)
+        /* Rules' listeners are game logic, which runs wherever the game does; cues only present. */
+        if (listening && (listening->from_rules && call->notice != GK_ON_CUE ? !relayed : is_news))
             gk_run_handler(world, listening->hook, call, "a listener",
                            gk_posting_word(call->notice));
     }

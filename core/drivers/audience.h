@@ -4,7 +4,8 @@
 
 #include "state/world.h"
 
-/* Runs the listeners for a notice, as handlers. `turns` says, for a tag, which counts turned. */
-void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns);
+/* Runs the listeners for a notice, as handlers. `turns` says, for a tag, which counts turned.
+ * What a mirror has `relayed` goes only to those that present the game: see gk_world.screen. */
+void gk_tell_listeners(gk_world *world, gk_call *call, unsigned turns, bool relayed);
 
 #endif

@@ -68,7 +68,7 @@ static void deliver_notice(gk_world *world, const gk_posting *posting) {
         gk_run_handler(world, posting->hook, &call, posting->title, handler_field(posting->kind));
     if (posting->kind == GK_ON_HIT && posting->detail)
         gk_deliver_dealt(world, call.hit);
-    if (posting->kind == GK_ON_EVENT)
+    if (posting->kind == GK_ON_EVENT && !posting->relayed)
         gk_deliver_event(world, posting->entity, posting->name, posting->payload);
     if (posting->kind == GK_ON_TAG && posting->detail & GK_TURN_TRIGGERS) {
         gk_names triggered = gk_triggered_by(world, posting->entity.slot, posting->name, false);
@@ -76,7 +76,7 @@ static void deliver_notice(gk_world *world, const gk_posting *posting) {
             gk_trigger_ability(world, posting->entity, triggered.items[i], NULL);
     }
     if (posting->kind < GK_NOTICE_COUNT)
-        gk_tell_listeners(world, &call, posting->detail);
+        gk_tell_listeners(world, &call, posting->detail, posting->relayed);
 }
 
 static void deliver_the_rest(void *context) {
@@ -104,7 +104,7 @@ static void report_running_dry(void *context) {
     call.notice = GK_ON_ERROR;
     call.status = GK_ERROR_MEMORY;
     call.message = "out of memory while running handlers";
-    gk_tell_listeners(world, &call, 0);
+    gk_tell_listeners(world, &call, 0, false);
 }
 
 static void empty_queue(gk_world *world) {

@@ -20,6 +20,7 @@
 #include "gasket/hook.h"
 #include "gasket/limits.h"
 #include "gasket/rules.h"
+#include "gasket/save.h"
 #include "gasket/types.h"
 #include "gasket/world.h"
 

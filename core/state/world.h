@@ -21,6 +21,7 @@ typedef struct gk_posting {
     uint8_t kind;
     uint8_t detail; /* a gk_end, gk_cue_phase, gk_wake, gk_status or gk_tag_turn */
     uint16_t depth;
+    bool relayed;            /* it happened on a server, where the rules have reacted to it */
     uint32_t cause;          /* 1 + the entry whose handlers posted it, or 0 */
     uint32_t hit, hit_count; /* 1 + the first hit that it is about, or 0 */
     gk_name name;
@@ -107,7 +108,7 @@ typedef struct gk_retired {
     size_t size;
 } gk_retired;
 
-struct gk_snapshot;
+struct gk_keeper;
 
 struct gk_world {
     gk_store store;
@@ -132,10 +133,12 @@ struct gk_world {
     uint64_t rules_version;     /* rises when the rules change */
     uint64_t operations, turns; /* counters that only ever rise */
 
-    /* The snapshots that exist, and whether a handle is alive in any of them. */
-    struct gk_snapshot *snapshots;
+    /* Set by the layer that saves and replicates, once it is first used. */
+    struct gk_keeper *keeper;
     bool (*in_a_snapshot)(const gk_world *world, gk_entity entity);
-    void (*detach_snapshots)(gk_world *world);
+    void (*free_keeper)(gk_world *world);
+    /* A mirror's say on whether the host's listeners hear of something that happened here. */
+    bool (*screen)(gk_world *world, const gk_call *call);
 
     gk_scratch scratch; /* lasts until the queue is empty */
     gk_scratch results; /* the last list returned to the host */

@@ -28,6 +28,13 @@
 #define GK_DEFAULT_MAX_TIMERS_PER_UPDATE 100000000
 /* Seconds on any clock, and in any finite duration: about 126 years. */
 #define GK_MAX_SECONDS 4e9
+/* Bytes in a save, an entity's record or a packet. */
+#define GK_MAX_SAVE_SIZE 2000000000
+/* Unacknowledged packets, and bytes of unacknowledged notices, that a feed remembers. */
+#define GK_MAX_PACKETS_IN_FLIGHT 128
+#define GK_MAX_NOTICE_BACKLOG 1048576
+/* Predicted inputs that the server has not confirmed. */
+#define GK_MAX_UNCONFIRMED_INPUTS 1024
 /* The fastest that an entity's clock can run. */
 #define GK_MAX_TIME_SCALE 1000.0
 

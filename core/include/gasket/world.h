@@ -19,7 +19,8 @@ typedef struct gk_world_options {
     /* Gets GK_ON_ERROR notices while no listener does. The core itself prints nothing. */
     gk_hook on_unheard_error;
     /* A GK_CALL_RELEASE hook, called for an ended entity or cast just before it stops being
-     * readable, so that a host can drop what it kept for it. Not called by rollback or restore. */
+     * readable, so that a host can drop what it kept for it. After a restore, a rollback or a
+     * mirror's packet it is instead called once, with neither. */
     gk_hook on_release;
 } gk_world_options;
 

@@ -1,0 +1,117 @@
+/* Saves, entities' records and the hash. */
+#include "api/arguments.h"
+#include "drivers/update.h"
+#include "state/clock.h"
+#include "whole/encode.h"
+#include "whole/keeper.h"
+#include "whole/load.h"
+
+static gk_status write_save(gk_world *world, const char *call, gk_bytes *bytes) {
+    gk_status status = gk_check_at_rest(world, call);
+    if (status != GK_OK)
+        return status;
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_encoder encoder = gk_encoder_for(world, &gk_keeper_of(world)->output, GK_ENVELOPE_SAVE);
+    GK_GIVE(bytes, gk_encode_save(&encoder));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_save(gk_world *world, gk_bytes *bytes) {
+    return write_save(world, "save", bytes);
+}
+
+gk_status gk_hash(gk_world *world, uint64_t *hash) {
+    gk_bytes bytes;
+    gk_status status = write_save(world, "hash", &bytes);
+    if (status == GK_OK)
+        GK_GIVE(hash, gk_envelope_checksum(bytes));
+    return status;
+}
+
+static gk_status write_record(gk_world *world, gk_entity entity, bool permanent_only,
+                              gk_bytes *bytes) {
+    GK_BEGIN(world, GK_TO_READ, NULL);
+    gk_index index = gk_need_entity(world, entity);
+    uint64_t id = gk_entity_at(world, index)->id;
+    gk_encoder encoder = gk_encoder_for(world, &gk_keeper_of(world)->output, GK_ENVELOPE_RECORD);
+    encoder.permanent_only = permanent_only;
+    encoder.ids = &id;
+    encoder.id_count = 1;
+    GK_GIVE(bytes, gk_encode_record(&encoder, index));
+    return GK_END(world, GK_OK);
+}
+
+gk_status gk_export(gk_world *world, gk_entity entity, const gk_export_options *options,
+                    gk_bytes *bytes) {
+    gk_status status = gk_check_at_rest(world, "export");
+    if (status != GK_OK)
+        return status;
+    return write_record(world, entity, options && options->permanent_only, bytes);
+}
+
+typedef struct gk_load_call {
+    gk_load load;
+    gk_bytes bytes;
+    double elapsed;
+    gk_ticks away;
+} gk_load_call;
+
+static void read_save(void *context) {
+    gk_load_call *call = (gk_load_call *)context;
+    gk_load_decode(&call->load, call->bytes, GK_ENVELOPE_SAVE);
+    gk_load_prepare_store(&call->load);
+}
+
+gk_status gk_restore(gk_world *world, gk_bytes bytes, const gk_load_options *options,
+                     gk_load_report *report) {
+    gk_status status = gk_check_may_replace(world, "restore");
+    if (status != GK_OK)
+        return status;
+    gk_load_call call;
+    gk_load_init(&call.load, world, options);
+    call.bytes = bytes;
+    status = gk_protect(&world->context, read_save, &call);
+    if (status == GK_OK)
+        status = gk_load_replace(&call.load);
+    gk_load_free(&call.load);
+    if (status == GK_OK)
+        GK_GIVE(report, call.load.report);
+    return gk_dispatch(world, status);
+}
+
+static void read_record(void *context) {
+    gk_load_call *call = (gk_load_call *)context;
+    gk_world *world = call->load.world;
+    call->away = gk_checked_ticks(world, call->elapsed, false, "the elapsed time");
+    call->load.decoder.new_id = world->store.totals.last_id + 1;
+    gk_load_decode(&call->load, call->bytes, GK_ENVELOPE_RECORD);
+}
+
+static void warn_of_time_cut_short(void *context) {
+    gk_load *load = (gk_load *)context;
+    gk_report_warning(load->world, &load->report, gk_error_message(load->world));
+}
+
+gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *options,
+                    gk_entity *entity, gk_load_report *report) {
+    gk_entity unwanted, *imported = entity ? entity : &unwanted;
+    GK_ZERO(*imported);
+    gk_status status = gk_check_at_rest(world, "import");
+    if (status != GK_OK)
+        return status;
+    gk_load_call call;
+    gk_load_init(&call.load, world, options ? &options->load : NULL);
+    call.bytes = bytes;
+    call.elapsed = options ? options->elapsed : 0;
+    status = gk_protect(&world->context, read_record, &call);
+    if (status == GK_OK)
+        status = gk_load_add(&call.load, imported);
+    status = gk_dispatch(world, status);
+    gk_load_free(&call.load);
+    if (status != GK_OK)
+        return status;
+    if (call.away && gk_run_entity(world, *imported, call.away) != GK_OK)
+        (void)gk_protect(&world->context, warn_of_time_cut_short, &call.load);
+    GK_GIVE(report, call.load.report);
+    return GK_OK;
+}

@@ -1,0 +1,138 @@
+local check = require "tests.lua.support.check"
+local events = require "tests.lua.support.events"
+local helpers = require "tests.lua.saving.helpers"
+local worlds = require "tests.lua.support.worlds"
+
+local OLD = [[
+  attribute "health" { base = 100 }
+  attribute "speed" { base = 10 }
+  effect "Burn" { duration = 10, period = 1, stacking = { limit = 5 },
+    tick = { { "health", add = -1 } }, modifiers = { { "speed", add = -1 } } }
+  effect "Glow" { duration = math.huge, grants = { "State.Lit" } }
+  ability "Torch" { cooldown = 8, activate = function(cast) cast:hold "Glow" cast:wait(5) end }
+  archetype "Orc" { attributes = { "health", "speed" }, abilities = { "Torch" }, tags = { "Old" } }
+]]
+
+-- The old rules with each piece of text replaced by the next.
+local function edited(...)
+  local rules, edits = OLD, { ... }
+  for index = 1, #edits, 2 do
+    local count
+    rules, count = rules:gsub(edits[index]:gsub("%p", "%%%0"), edits[index + 1])
+    assert(count > 0, edits[index])
+  end
+  return rules
+end
+
+describe("a save from older rules", function()
+  local world, orc
+
+  before_each(function()
+    world = worlds.new(OLD)
+    orc = world:spawn("Orc", { name = "orc" })
+    orc:apply("Burn", { stacks = 4 })
+    orc:set_modifier("boots", { "speed", add = 2 })
+    assert(orc:activate "Torch")
+    world:update(2.5)
+  end)
+
+  local EDITS = {
+    ["new numbers"] = edited("add = -1", "add = -2", "period = 1", "period = 2"),
+    ["new defaults"] = edited("base = 100", "base = 300", "base = 10 ", "base = 30 "),
+    ["a lower stack limit"] = edited("limit = 5", "limit = 2"),
+    ["a timer for each stack"] = edited("limit = 5", 'duration = "independent"'),
+    ["an effect that no longer ticks"] = edited(
+      "period = 1,",
+      "",
+      'tick = { { "health", add = -1 } },',
+      ""
+    ),
+    ["an effect that is now inhibited"] = edited(
+      "duration = 10,",
+      'duration = 10, active_when = "Dry",'
+    ),
+    ["an archetype that gained things"] = edited(
+      '"health", "speed" }, abilities = { "Torch" }, tags = { "Old" } }',
+      '"health", "speed", rage = 3 }, abilities = { "Torch", "Roar" }, tags = { "Old", "New" } }'
+        .. ' attribute "rage" {} ability "Roar" {}'
+    ),
+    ["renamed definitions"] = edited(
+      '"speed"',
+      '"pace"',
+      "base = 10 ",
+      'base = 10, renamed_from = "speed" ',
+      'effect "Burn" {',
+      'effect "Blaze" { renamed_from = "Burn",',
+      '"Torch"',
+      '"Lamp"',
+      "cooldown = 8",
+      'cooldown = 8, renamed_from = "Torch"',
+      '"Orc" {',
+      '"Goblin" { renamed_from = "Orc",'
+    ),
+  }
+  for name, rules in pairs(EDITS) do
+    it("ends up as a reload does under " .. name, function()
+      local fresh = helpers.moved(world, rules)
+      assert(world:load_rules("rules.lua", rules))
+      assert.equal(world:hash(), fresh:hash())
+      world:update(20)
+      fresh:update(20)
+      assert.equal(world:hash(), fresh:hash())
+    end)
+  end
+
+  it("follows a new default only where the base was still the old one", function()
+    orc = helpers.moved(world, EDITS["new defaults"]):find "orc"
+    assert.same({ 92, 30 }, { orc:base "health", orc:base "speed" })
+  end)
+
+  it("does not give back what the entity lost of its archetype", function()
+    orc:remove_tag "Old"
+    orc = helpers.moved(world, EDITS["an archetype that gained things"]):find "orc"
+    assert.same({ "New", "State.Lit" }, orc:tags())
+    assert.equal(3, orc:get "rage")
+  end)
+
+  it("follows a redirected tag", function()
+    local rules = edited('{ "Old" }', "{}")
+      .. 'tags { "State.Lit", "New", redirects = { Old = "New" } }'
+    assert.same({ "New", "State.Lit" }, helpers.moved(world, rules):find("orc"):tags())
+  end)
+
+  describe("that names definitions which are gone", function()
+    local rules = [[
+      attribute "health" { base = 100 }
+      effect "Glow" { duration = math.huge, grants = { "State.Lit" } }
+      archetype "Orc" { attributes = { "health" } }
+    ]]
+
+    it("is refused, naming each", function()
+      local fresh = worlds.new(rules)
+      local hash = fresh:hash()
+      local report, message = fresh:restore(world:save())
+      assert.is_nil(report)
+      check.contains(message, 'attribute "speed"', 'effect "Burn"', 'ability "Torch"', "drop")
+      assert.equal(hash, fresh:hash())
+    end)
+
+    it("can drop them, with what they held", function()
+      local fresh, report = helpers.moved(world, rules, { missing = "drop" })
+      check.contains(table.concat(report.warnings, "\n"), '"speed"', '"Burn"', '"Torch"')
+      orc = fresh:find "orc"
+      assert.same({ "health" }, orc:attributes())
+      assert.same({}, events.names(orc:effects()))
+      assert.same({}, orc:casts())
+      assert.equal(92, orc:get "health")
+    end)
+  end)
+
+  it("is refused where an attribute's values no longer fit its type", function()
+    local before = worlds.new [[attribute "rank" { base = 3 }]]
+    before:spawn(nil, { name = "orc" })
+    local after = worlds.new [[attribute "rank" { type = "string", base = "low" }]]
+    check.contains(select(2, after:restore(before:save())), 'attribute "rank"', "type")
+    assert(after:restore(before:save(), { missing = "drop" }))
+    assert.equal("low", after:find("orc"):get "rank")
+  end)
+end)
