@@ -1,6 +1,7 @@
 /* Applying effects, for real, for later, or to see what would happen. */
 #include "api/arguments.h"
 #include "drivers/settle.h"
+#include "drivers/shortcut.h"
 #include "gameplay/application.h"
 #include "values/magnitude.h"
 #include "values/reading.h"
@@ -28,6 +29,8 @@ static GK_NOINLINE gk_status apply_in_full(gk_world *world, gk_entity target, gk
 
 gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_apply_options *options,
                    gk_effect *effect) {
+    if (gk_quick_apply(world, target, name, options, effect))
+        return GK_OK;
     return apply_in_full(world, target, name, options, effect);
 }
 

@@ -1,6 +1,7 @@
 /* Finding, reading and removing effects. */
 #include "gameplay/effect.h"
 #include "api/arguments.h"
+#include "drivers/shortcut.h"
 #include "gameplay/expiry.h"
 #include "gameplay/stacking.h"
 #include "state/clock.h"
@@ -121,7 +122,8 @@ static GK_NOINLINE gk_status remove_in_full(gk_world *world, gk_effect effect, u
 }
 
 gk_status gk_effect_remove(gk_world *world, gk_effect effect, uint32_t stacks) {
-    return remove_in_full(world, effect, stacks);
+    return stacks == 0 && gk_quick_remove(world, effect) ? GK_OK
+                                                         : remove_in_full(world, effect, stacks);
 }
 
 gk_status gk_effect_set_remaining(gk_world *world, gk_effect effect, double seconds) {

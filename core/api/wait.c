@@ -1,5 +1,6 @@
 /* A script's waits. */
 #include "api/arguments.h"
+#include "drivers/shortcut.h"
 #include "gameplay/cast.h"
 #include "state/clock.h"
 #include "state/journal.h"
@@ -26,7 +27,7 @@ static GK_NOINLINE gk_status wait_in_full(gk_world *world, gk_cast cast, double 
 }
 
 gk_status gk_cast_wait(gk_world *world, gk_cast cast, double seconds) {
-    return wait_in_full(world, cast, seconds);
+    return gk_quick_wait(world, cast, seconds) ? GK_OK : wait_in_full(world, cast, seconds);
 }
 
 gk_status gk_cast_wait_event(gk_world *world, gk_cast cast, gk_name tag, double timeout) {

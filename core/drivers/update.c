@@ -2,6 +2,7 @@
 
 #include "drivers/dispatch.h"
 #include "drivers/script.h"
+#include "drivers/shortcut.h"
 #include "gameplay/cast.h"
 #include "gameplay/cooldown.h"
 #include "gameplay/ledger.h"
@@ -61,6 +62,13 @@ static gk_status fire_within_limit(gk_world *world, gk_index timer, uint64_t *al
     if (*allowance < weight)
         return refuse_more_timers(world, timer);
     *allowance -= weight;
+    gk_timer_kind kind = gk_timer_kind_of(gk_timer_at(world, timer));
+    gk_index owner = gk_timer_at(world, timer)->owner;
+    if ((kind == GK_TIMER_EXPIRY && gk_quick_expire(world, owner)) ||
+        (kind == GK_TIMER_RECHARGE && gk_quick_recharge(world, owner)))
+        return GK_OK;
+    if (kind == GK_TIMER_WAIT && gk_quick_wake(world, owner))
+        return gk_dispatch(world, GK_OK);
     return gk_dispatch(world, gk_operate(world, fire_timer, &timer));
 }
 
@@ -80,18 +88,32 @@ static gk_status end_lost_casts(gk_world *world) {
     return status;
 }
 
-gk_status gk_run_until(gk_world *world, gk_ticks end) {
+static inline gk_index timer_due_by(const gk_world *world, gk_ticks end) {
+    gk_index timer = gk_schedule_first(world);
+    return gk_timer_at(world, timer)->due <= end ? timer : 0;
+}
+
+static GK_NOINLINE gk_status fire_timers(gk_world *world, gk_ticks end) {
     uint64_t allowance = world->options.max_timers_per_update;
     gk_status status = end_lost_casts(world);
-    while (status == GK_OK) {
-        gk_index timer = gk_schedule_first(world);
-        if (!timer || gk_timer_at(world, timer)->due > end) {
-            world->store.totals.now = end;
-            break;
+    for (gk_index timer; status == GK_OK && (timer = timer_due_by(world, end)) != 0;) {
+        if (gk_timer_kind_of(gk_timer_at(world, timer)) == GK_TIMER_TICK) {
+            gk_quick_ticks(world, end, &allowance);
+            timer = timer_due_by(world, end);
+            if (!timer)
+                break;
         }
         world->store.totals.now = gk_timer_at(world, timer)->due;
         status = fire_within_limit(world, timer, &allowance);
     }
+    return status;
+}
+
+gk_status gk_run_until(gk_world *world, gk_ticks end) {
+    gk_status status =
+        world->store.totals.lost || timer_due_by(world, end) ? fire_timers(world, end) : GK_OK;
+    if (status == GK_OK)
+        world->store.totals.now = end;
     return status;
 }
 

@@ -132,6 +132,10 @@ void gk_cast_stop_waiting(gk_world *world, gk_index cast, gk_cast_phase phase) {
 
 void gk_cast_wake(gk_world *world, gk_index cast, gk_wake wake) {
     gk_cast_stop_waiting(world, cast, GK_CAST_QUEUED);
+    gk_queue_script(world, cast, wake);
+}
+
+void gk_queue_script(gk_world *world, gk_index cast, gk_wake wake) {
     const gk_cast_record *record = gk_cast_at(world, cast);
     gk_posting *posting = gk_post(world, GK_POST_SCRIPT, record->owner, record->name);
     posting->cast = gk_cast_handle(world, cast);

@@ -77,12 +77,12 @@ static void check_state(gk_world *world, hearing *h) {
     }
 }
 
-static bool check_party(gk_world *world, hearing *h, const gk_gate *gate, gk_index party,
+static void check_party(gk_world *world, hearing *h, const gk_gate *gate, gk_index party,
                         const char *who, const char *field) {
     if (!gk_gate_is_set(gate) ||
         gk_holds(world, gate, party, gate->hook.fn ? gk_intent_stand_in(world, h->intent) : 0,
                  h->intent->rule->label.title, field))
-        return true;
+        return;
     GK_SAY(world, "the %s does not meet %s", who, field);
     if (gate->test || gate->name)
         gk_text_add(&world->context, &world->text, ": %s", gk_text_of(world, gate->name));
@@ -90,22 +90,20 @@ static bool check_party(gk_world *world, hearing *h, const gk_gate *gate, gk_ind
         gk_test_describe(&world->context, &world->names, gate->test, &world->text);
     object(world, h,
            gate == &h->intent->rule->target_requires ? GK_REFUSED_TARGET : GK_REFUSED_REQUIRES);
-    return false;
 }
 
-/* Returns whether the target is fit. */
-static bool check_parties(gk_world *world, hearing *h) {
+static void check_parties(gk_world *world, hearing *h) {
     const gk_intent *intent = h->intent;
     const gk_ability_rule *rule = intent->rule;
     check_party(world, h, &rule->owner_requires, intent->owner, "owner", "requires");
     check_party(world, h, &rule->source_requires, intent->source, "source", "source_requires");
     bool ended = gk_entity_at(world, intent->target)->ended;
-    if (!ended && (intent->target || !gk_gate_is_set(&rule->target_requires)))
-        return check_party(world, h, &rule->target_requires, intent->target, "target",
-                           "target_requires");
+    if (!ended && (intent->target || !gk_gate_is_set(&rule->target_requires))) {
+        check_party(world, h, &rule->target_requires, intent->target, "target", "target_requires");
+        return;
+    }
     GK_SAY(world, "%s", ended ? "the target has been destroyed" : "it needs a target");
     object(world, h, GK_REFUSED_TARGET);
-    return false;
 }
 
 static void check_cooldown(gk_world *world, hearing *h) {
@@ -151,14 +149,13 @@ static void check_script(gk_world *world, hearing *h) {
 
 static void run_checks(gk_world *world, void *context) {
     hearing *h = (hearing *)context;
-    bool asks_script = false;
     if (!h->only_commit) {
         check_state(world, h);
-        asks_script = check_parties(world, h) && h->intent->rule->can_activate.fn;
+        check_parties(world, h);
     }
     check_cooldown(world, h);
     check_cost(world, h);
-    if (asks_script)
+    if (!h->only_commit && h->intent->rule->can_activate.fn)
         check_script(world, h);
 }
 

@@ -71,6 +71,7 @@ gk_amount gk_link_amount(const gk_linker *linker, const gk_magnitude *magnitude,
         return amount;
     }
     amount.snapshot = magnitude->snapshot && use->lasting;
+    amount.numeric = gk_is_numeric(use->type);
     amount.scale = gk_link_finite(linker, "scale", magnitude->scale);
     amount.offset = gk_link_finite(linker, "offset", magnitude->offset);
     if (!gk_is_numeric(use->type) && (amount.scale != 1 || amount.offset != 0))

@@ -227,6 +227,16 @@ static bool effect_is_simple(const gk_effect_rule *rule) {
            terms_are_plain(rule->modifiers);
 }
 
+static gk_flat_change flat_change_of(gk_terms terms) {
+    gk_flat_change flat = {0, gk_nil()};
+    if (terms.count == 1 && terms.items->op == GK_ADD && terms_are_plain(terms) &&
+        terms.items->amount.kind == GK_MAGNITUDE_CONSTANT) {
+        flat.attribute = terms.items->attribute;
+        flat.amount = terms.items->amount.constant;
+    }
+    return flat;
+}
+
 static void link_effect_selectors(const gk_linker *linker, const gk_effect_def *def,
                                   gk_effect_rule *rule) {
     rule->tags = gk_link_tags(gk_in_field(linker, "tags"), def->tags);
@@ -280,6 +290,9 @@ static void link_effect_draft(const gk_linker *linker, const gk_draft *draft) {
     rule->source_reads = list_effect_amounts(linker, rule, amount_reads_source);
     rule->required_params = list_effect_amounts(linker, rule, amount_needs_param);
     rule->simple = effect_is_simple(rule);
+    rule->flat_instant = flat_change_of(rule->instant.terms);
+    if (!rule->on_tick.fn)
+        rule->flat_tick = flat_change_of(rule->tick.terms);
 }
 
 static void list_effect_needs(const gk_def *def, const char *names[GK_MAX_NEEDS]) {

@@ -18,6 +18,7 @@ typedef struct gk_amount {
     gk_magnitude_kind kind;
     gk_read read;
     bool snapshot;     /* only in `modifiers` and `tick`, and never for a constant */
+    bool numeric;      /* false only for an override of a boolean or a string */
     gk_name attribute; /* for SOURCE and TARGET */
     gk_value constant; /* by value, so whole numbers are integers; for PARAM, the default */
     const char *param;
@@ -113,8 +114,15 @@ typedef struct gk_amounts {
     size_t count;
 } gk_amounts;
 
+/* A list that only adds a constant to one attribute; the attribute is 0 for any other. */
+typedef struct gk_flat_change {
+    gk_name attribute;
+    gk_value amount;
+} gk_flat_change;
+
 typedef struct gk_effect_rule {
     gk_label label;
+    gk_flat_change flat_instant, flat_tick; /* flat_tick only with no on_tick */
     gk_amount duration, period, chance, max_duration;
     gk_script instant, tick;
     gk_terms modifiers;

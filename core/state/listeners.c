@@ -74,6 +74,7 @@ gk_subscription gk_listeners_add(gk_context *context, gk_listeners *listeners,
                           ++listeners->serial << LISTENER_SLOT_BITS | slot;
     put_listener_in_bucket(listeners, slot);
     listeners->count[added->notice]++;
+    listeners->heard |= 1U << added->notice;
     listeners->on_entities += added->entity.stamp != 0;
     return added->subscription;
 }
@@ -98,7 +99,8 @@ bool gk_listeners_remove(gk_listeners *listeners, gk_subscription subscription) 
     GK_ZERO(slots[slot]);
     slots[slot].next = listeners->free_slot;
     listeners->free_slot = slot;
-    listeners->count[gone.notice]--;
+    if (--listeners->count[gone.notice] == 0)
+        listeners->heard &= ~(1U << gone.notice);
     listeners->on_entities -= gone.entity.stamp != 0;
     if (gone.release)
         gone.release(gone.hook.context);

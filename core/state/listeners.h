@@ -25,6 +25,7 @@ typedef struct gk_listeners {
     uint32_t free_slot;
     uint64_t serial;
     uint32_t count[GK_NOTICE_COUNT];
+    uint32_t heard; /* a bit for each notice whose count is not 0 */
     uint32_t on_entities, sweep_at;
 } gk_listeners;
 

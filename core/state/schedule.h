@@ -60,4 +60,19 @@ GK_INLINE void gk_schedule_remove(gk_world *world, gk_index timer) {
     }
 }
 
+/* The same, for the timer that fires next: its heir usually just takes its place. */
+GK_INLINE void gk_schedule_remove_first(gk_world *world, gk_index timer) {
+    gk_timer_record *timers = GK_RAW_TIMERS(world);
+    gk_index *heap = GK_RAW(world, gk_index, GK_HEAP, 0), heir = timers[timer].next;
+    uint32_t end = world->store.pools[GK_HEAP].count;
+    if (!heir || (end > 2 && gk_timer_before(&timers[heap[2]], &timers[heir])) ||
+        (end > 3 && gk_timer_before(&timers[heap[3]], &timers[heir]))) {
+        gk_schedule_remove(world, timer);
+        return;
+    }
+    heap[1] = heir;
+    timers[heir].previous = GK_RUN_HEAD | 1;
+    timers[timer].next = timers[timer].previous = 0;
+}
+
 #endif

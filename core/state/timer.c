@@ -2,18 +2,22 @@
 
 #include "state/list.h"
 
+static gk_index entity_of_owner(const gk_world *world, gk_timer_kind kind, gk_index owner) {
+    switch (kind) {
+    case GK_TIMER_LEDGER:
+        return gk_ledger_at(world, owner)->entity;
+    case GK_TIMER_RECHARGE:
+        return gk_grant_at(world, owner)->entity;
+    case GK_TIMER_WAIT:
+        return gk_cast_at(world, owner)->owner;
+    default:
+        return gk_effect_at(world, owner)->target;
+    }
+}
+
 gk_index gk_timer_entity(const gk_world *world, gk_index timer) {
     const gk_timer_record *record = gk_timer_at(world, timer);
-    switch (gk_timer_kind_of(record)) {
-    case GK_TIMER_LEDGER:
-        return gk_ledger_at(world, record->owner)->entity;
-    case GK_TIMER_RECHARGE:
-        return gk_grant_at(world, record->owner)->entity;
-    case GK_TIMER_WAIT:
-        return gk_cast_at(world, record->owner)->owner;
-    default:
-        return gk_effect_at(world, record->owner)->target;
-    }
+    return entity_of_owner(world, gk_timer_kind_of(record), record->owner);
 }
 
 static void note_timer(gk_world *world, gk_undo_kind kind, gk_index timer) {
@@ -28,27 +32,19 @@ gk_index gk_timer_start(gk_world *world, gk_timer_kind kind, gk_index owner, uin
     if (!gk_pool_has_room(pool))
         gk_pool_reserve(&world->context, pool, (size_t)pool->count + 1);
     /* With room for every timer in the heap, scheduling and undoing it cannot fail. */
-    gk_pool_reserve(&world->context, &world->store.pools[GK_HEAP], (size_t)pool->count + 1);
+    if (world->store.pools[GK_HEAP].capacity < pool->count + 2)
+        gk_pool_reserve(&world->context, &world->store.pools[GK_HEAP], (size_t)pool->count + 2);
     gk_undo_note(world, GK_UNDO_TIMER_NEW, GK_TIMERS, pool->free ? pool->free : pool->count, NULL,
                  0);
-    gk_index timer = gk_pool_take(pool, sizeof(gk_timer_record));
-    gk_timer_record *record = &GK_RAW_TIMERS(world)[timer];
-    record->order = gk_timer_order(kind, serial);
-    record->owner = owner;
-    record->span = span;
-    gk_index entity = gk_timer_entity(world, timer);
-    record->deadline = gk_clock_now(world, entity) + left;
-    record->due = gk_clock_due(world, entity, record->deadline);
-    gk_schedule_add(world, timer);
-    return timer;
+    return gk_timer_take(world, gk_timer_order(kind, serial), owner,
+                         entity_of_owner(world, kind, owner), left, span);
 }
 
 void gk_timer_stop(gk_world *world, gk_index timer) {
     if (!timer)
         return;
     note_timer(world, GK_UNDO_TIMER_FREE, timer);
-    gk_schedule_remove(world, timer);
-    gk_pool_give(&world->store.pools[GK_TIMERS], sizeof(gk_timer_record), timer);
+    gk_timer_give(world, timer);
 }
 
 void gk_timer_move(gk_world *world, gk_index timer, gk_ticks deadline, gk_ticks span) {

@@ -3,6 +3,7 @@
 #define GK_STATE_TIMER_H
 
 #include "state/clock.h"
+#include "state/pool.h"
 #include "state/schedule.h"
 
 /* Ticks, then expiries and recharges, then waits; within each, the oldest owner first. */
@@ -22,6 +23,25 @@ static inline uint64_t gk_timer_serial(const gk_timer_record *timer) {
 /* What firing it takes from an update's allowance. Brief timers are what can hang an update. */
 static inline uint64_t gk_timer_weight(const gk_timer_record *timer) {
     return timer->span < GK_TICKS_PER_SECOND / 1000 ? 100 : 1;
+}
+
+/* Starting and stopping with no undo. The pool and the heap must have room. */
+GK_INLINE gk_index gk_timer_take(gk_world *world, uint64_t order, gk_index owner, gk_index entity,
+                                 gk_ticks left, gk_ticks span) {
+    gk_index timer = gk_pool_take(&world->store.pools[GK_TIMERS], sizeof(gk_timer_record));
+    gk_timer_record *record = &GK_RAW_TIMERS(world)[timer];
+    record->order = order;
+    record->owner = owner;
+    record->span = span;
+    record->deadline = gk_clock_now(world, entity) + left;
+    record->due = gk_clock_due(world, entity, record->deadline);
+    gk_schedule_add(world, timer);
+    return timer;
+}
+
+GK_INLINE void gk_timer_give(gk_world *world, gk_index timer) {
+    gk_schedule_remove(world, timer);
+    gk_pool_give(&world->store.pools[GK_TIMERS], sizeof(gk_timer_record), timer);
 }
 
 /* A timer with `left` of its `span` to go, or none (0) if that is GK_NEVER. `owner` is the effect,

@@ -60,6 +60,10 @@ static gk_status read_x(gk_world *world, const gk_amount *amount, const gk_place
             return gk_set_error(&world->context, GK_ERROR_ARGUMENT,
                                 "%s: %s needs the param \"%s\", which has no default", place->title,
                                 place->field, amount->param);
+        if (!gk_is_numeric(x->type) && amount->numeric)
+            return gk_set_error(&world->context, GK_ERROR_TYPE,
+                                "%s: %s needs the param \"%s\" to be a number, but it is %s",
+                                place->title, place->field, amount->param, gk_type_phrase(x->type));
         return GK_OK;
     default:
         return run_magnitude_hook(world, amount, place, x);

@@ -1,0 +1,160 @@
+/* Quick routes for scriptless casts, recharges and timed waits. */
+#include "drivers/shortcut_parts.h"
+#include "gameplay/cast.h"
+#include "gameplay/grant.h"
+
+enum {
+    MOST_QUICK_WRITES = 8
+};
+
+typedef struct quick_cast {
+    gk_quick_write writes[MOST_QUICK_WRITES];
+    size_t count;
+} quick_cast;
+
+/* Changes to one attribute share a write, since a pool is clamped only after the last. */
+GK_INLINE gk_quick_write *write_for(gk_world *world, quick_cast *plan, gk_index entity,
+                                    gk_name attribute) {
+    gk_quick_write *write = &plan->writes[plan->count];
+    if (plan->count == MOST_QUICK_WRITES || !gk_open_write(world, entity, attribute, write))
+        return NULL;
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->writes[i].record == write->record)
+            return &plan->writes[i];
+    plan->count++;
+    return write;
+}
+
+GK_INLINE bool plan_cost(gk_world *world, quick_cast *plan, gk_index owner, gk_prices cost) {
+    for (size_t i = 0; i < cost.count; i++) {
+        gk_quick_write *write = write_for(world, plan, owner, cost.items[i].attribute);
+        /* A repeat would have to be summed first. */
+        if (!write || plan->count != i + 1 || !write->rule->pool || write->rule->min.attribute)
+            return false;
+        gk_value amount = cost.items[i].amount.constant, least = write->rule->min.value;
+        amount = amount.type == GK_INTEGER ? gk_integer(-amount.as.integer)
+                                           : gk_number(-amount.as.number);
+        if (!gk_add_to_write(write, amount) ||
+            gk_less(gk_cell_value(world, write->rule->type, write->base),
+                    least.type == GK_NIL ? gk_integer(0) : least))
+            return false;
+    }
+    return true;
+}
+
+GK_INLINE bool plan_quick_cast(gk_world *world, quick_cast *plan, const gk_ability_rule *rule,
+                               gk_index owner, gk_index target) {
+    plan->count = 0;
+    if (!plan_cost(world, plan, owner, rule->cost))
+        return false;
+    for (size_t i = 0; i < rule->applies.count; i++) {
+        const gk_effect_rule *effect = gk_effect_named(world, rule->applies.items[i].effect);
+        if (!effect->simple || effect->duration.kind != GK_MAGNITUDE_NONE ||
+            !effect->flat_instant.attribute)
+            return false;
+        gk_quick_write *write = write_for(world, plan, target, effect->flat_instant.attribute);
+        if (!write || !gk_add_to_write(write, effect->flat_instant.amount))
+            return false;
+    }
+    for (size_t i = 0; i < plan->count; i++)
+        if (!gk_close_write(world, &plan->writes[i]))
+            return false;
+    return true;
+}
+
+/* The record of a cast that has already finished, for whoever may still read it. */
+static GK_NOINLINE gk_index leave_ended_cast(gk_world *world, const gk_grant_record *grant,
+                                             gk_index target, uint64_t serial) {
+    gk_index cast = gk_pool_take(&world->store.pools[GK_CASTS], sizeof(gk_cast_record));
+    gk_cast_record *record = GK_RAW(world, gk_cast_record, GK_CASTS, cast);
+    gk_ended ended = {GK_CASTS, cast};
+    record->stamp = world->last_stamp;
+    record->name = grant->name;
+    record->owner = grant->entity;
+    record->committed = true;
+    record->serial = serial;
+    record->source = gk_entity_at(world, grant->entity)->id;
+    record->target = gk_entity_at(world, target)->id;
+    record->level = gk_ability_level(world, grant->entity, grant->name);
+    world->ended.items[world->ended.count++] = ended;
+    return cast;
+}
+
+bool gk_quick_activate(gk_world *world, gk_entity entity, gk_name ability,
+                       const gk_activate_options *options, gk_cast *cast) {
+    const gk_ability_rule *rule = gk_ability_named(world, ability);
+    gk_index owner = gk_entity_index(world, entity),
+             target = options ? gk_entity_index(world, options->target) : 0;
+    if (!rule || !rule->simple || !owner ||
+        (options && (options->source.stamp || options->level.type || options->params.count ||
+                     (options->target.stamp && !target))) ||
+        !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) |
+                                    GK_HEARD(GK_ON_EFFECT_APPLIED) |
+                                    GK_HEARD(GK_ON_ABILITY_ACTIVATED) |
+                                    GK_HEARD(GK_ON_ABILITY_ENDED)))
+        return false;
+    gk_index index = gk_grant_of(world, owner, ability);
+    gk_grant_record *grant = GK_RAW(world, gk_grant_record, GK_GRANTS, index);
+    gk_ticks cooldown = gk_constant_ticks(&rule->cooldown);
+    bool readable = world->dispatching || world->options.on_release.fn;
+    quick_cast plan;
+    if (!gk_is_granted(world, index) || grant->spent >= rule->charges ||
+        (rule->cooldown.kind && !cooldown) || gk_entity_at(world, owner)->casts ||
+        !gk_is_passive(gk_entity_at(world, owner)) || !gk_is_passive(gk_entity_at(world, target)) ||
+        gk_dependents(world, owner, GK_SIGNAL_PART, GK_PART_ABILITIES) ||
+        world->program.adjusters[GK_ADJUST_COST].count ||
+        world->program.adjusters[GK_ADJUST_COOLDOWN].count || !gk_has_room_for_timers(world, 1) ||
+        (readable &&
+         (!gk_has_room_for(world, GK_CASTS, 1) || world->ended.count == world->ended.capacity)) ||
+        !plan_quick_cast(world, &plan, rule, owner, target ? target : owner))
+        return false;
+    gk_cast handle = {0, gk_next_stamp(world)};
+    uint64_t serial = ++world->store.totals.last_serial;
+    for (size_t i = 0; i < plan.count; i++)
+        gk_make_write(&plan.writes[i]);
+    if (cooldown && grant->spent++ == 0 && cooldown != GK_NEVER)
+        grant->timer = gk_timer_take(
+            world, gk_timer_order(GK_TIMER_RECHARGE, ++world->store.totals.last_serial), index,
+            owner, cooldown, cooldown);
+    if (readable)
+        handle.slot = leave_ended_cast(world, grant, target, serial);
+    if (cast)
+        *cast = handle;
+    return gk_count_change(world);
+}
+
+bool gk_quick_recharge(gk_world *world, gk_index grant) {
+    gk_grant_record *record = GK_RAW(world, gk_grant_record, GK_GRANTS, grant);
+    if (!gk_way_is_clear(world, 0) || record->spent != 1 || !gk_is_granted(world, grant) ||
+        gk_dependents(world, record->entity, GK_SIGNAL_PART, GK_PART_ABILITIES))
+        return false;
+    gk_timer_give(world, record->timer);
+    record->timer = record->spent = 0;
+    return true;
+}
+
+bool gk_quick_wait(gk_world *world, gk_cast cast, double seconds) {
+    gk_index index = gk_cast_index(world, cast);
+    gk_cast_record *record = GK_RAW(world, gk_cast_record, GK_CASTS, index);
+    gk_ticks ticks = seconds > 0 && seconds <= GK_MAX_SECONDS ? gk_to_ticks(seconds) : 0;
+    if (record->phase != GK_CAST_RUNNING || index != world->running_cast || !ticks ||
+        !gk_way_is_clear(world, 0) || !gk_has_room_for_timers(world, 1))
+        return false;
+    record->phase = GK_CAST_WAITS_TIME;
+    record->timer = gk_timer_take(world, gk_timer_order(GK_TIMER_WAIT, record->serial), index,
+                                  record->owner, ticks, ticks);
+    return gk_count_change(world);
+}
+
+bool gk_quick_wake(gk_world *world, gk_index cast) {
+    gk_cast_record *record = GK_RAW(world, gk_cast_record, GK_CASTS, cast);
+    if (record->phase != GK_CAST_WAITS_TIME || !gk_way_is_clear(world, 0) ||
+        world->queue.count == world->queue.capacity)
+        return false;
+    gk_timer_give(world, record->timer);
+    record->timer = 0;
+    record->step++;
+    record->phase = GK_CAST_QUEUED;
+    gk_queue_script(world, cast, GK_WAKE_TIME);
+    return true;
+}

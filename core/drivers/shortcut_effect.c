@@ -1,0 +1,176 @@
+/* Quick routes for simple effects: a flat instant change, or constant modifiers with timers. */
+#include "drivers/shortcut_parts.h"
+
+enum {
+    MOST_QUICK_MODIFIERS = 8
+};
+
+/* Lists as in list.c, for records of a known size and with no undo. */
+GK_INLINE gk_link *raw_link(gk_world *world, gk_pool_id id, size_t size, gk_index index) {
+    return (gk_link *)(void *)(world->store.pools[id].bytes + index * size);
+}
+
+GK_INLINE void append_raw(gk_world *world, gk_pool_id id, size_t size, gk_index *first,
+                          gk_index index) {
+    gk_link *link = raw_link(world, id, size, index), *head = raw_link(world, id, size, *first);
+    if (!*first) {
+        link->previous = *first = index;
+        return;
+    }
+    link->previous = head->previous;
+    raw_link(world, id, size, head->previous)->next = index;
+    head->previous = index;
+}
+
+GK_INLINE void discard_raw(gk_world *world, gk_pool_id id, size_t size, gk_index *first,
+                           gk_index index) {
+    gk_link link = *raw_link(world, id, size, index);
+    if (*first == index)
+        *first = link.next;
+    else
+        raw_link(world, id, size, link.previous)->next = link.next;
+    if (*first)
+        raw_link(world, id, size, link.next ? link.next : *first)->previous = link.previous;
+    gk_pool_give(&world->store.pools[id], size, index);
+}
+
+static bool nothing_watches_effects(const gk_world *world, gk_index entity) {
+    return !gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_EFFECTS) &&
+           !gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_MODIFIERS);
+}
+
+/* One write for each term, on a different attribute each. `going` is the first record, for a
+ * removal. */
+GK_INLINE bool plan_modifiers(gk_world *world, gk_index entity, gk_terms terms, gk_index going,
+                              gk_quick_write *writes) {
+    if (terms.count > MOST_QUICK_MODIFIERS || !nothing_watches_effects(world, entity))
+        return false;
+    for (size_t i = 0; i < terms.count; i++) {
+        if (!gk_open_write(world, entity, terms.items[i].attribute, &writes[i]) ||
+            !gk_close_modified_write(world, &writes[i], going, going ? NULL : &terms.items[i]))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (writes[j].record == writes[i].record)
+                return false;
+        going = gk_modifier_at(world, going)->sibling;
+    }
+    return true;
+}
+
+static void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
+                           const gk_quick_write *writes) {
+    gk_index *chain = &GK_RAW(world, gk_effect_record, GK_EFFECTS, effect)->modifiers;
+    for (size_t i = 0; i < terms.count; i++) {
+        gk_index index =
+            gk_pool_take(&world->store.pools[GK_MODIFIERS], sizeof(gk_modifier_record));
+        gk_modifier_record *modifier = GK_RAW(world, gk_modifier_record, GK_MODIFIERS, index);
+        modifier->value.number = gk_to_number(terms.items[i].amount.constant) + 0.0;
+        modifier->attribute = (gk_index)(writes[i].record - gk_attribute_at(world, 0));
+        modifier->owner = effect;
+        modifier->term = (uint16_t)i;
+        modifier->op = (unsigned)terms.items[i].op & 15;
+        modifier->type = GK_NUMBER;
+        append_raw(world, GK_MODIFIERS, sizeof *modifier, &writes[i].record->modifiers, index);
+        gk_make_write(&writes[i]);
+        *chain = index;
+        chain = &modifier->sibling;
+    }
+}
+
+static GK_NOINLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule,
+                                          gk_index target, gk_index source) {
+    gk_quick_write writes[MOST_QUICK_MODIFIERS];
+    gk_ticks duration = gk_constant_ticks(&rule->duration);
+    gk_ticks period = rule->period.kind ? gk_constant_ticks(&rule->period) : GK_NEVER;
+    if (!duration || !period || rule->instant.terms.count ||
+        world->program.adjusters[GK_ADJUST_DURATION].count ||
+        !plan_modifiers(world, target, rule->modifiers, 0, writes) ||
+        !gk_has_room_for(world, GK_EFFECTS, 1) ||
+        !gk_has_room_for(world, GK_MODIFIERS, (uint32_t)rule->modifiers.count) ||
+        !gk_has_room_for_timers(world, period == GK_NEVER ? 1 : 2))
+        return 0;
+    gk_index effect = gk_pool_take(&world->store.pools[GK_EFFECTS], sizeof(gk_effect_record));
+    gk_effect_record *record = GK_RAW(world, gk_effect_record, GK_EFFECTS, effect);
+    record->stamp = gk_next_stamp(world);
+    record->name = rule->label.name;
+    record->target = target;
+    record->stacks = 1;
+    record->flags = GK_EFFECT_ON | GK_EFFECT_ACTIVE;
+    record->source = gk_entity_handle(world, source);
+    record->serial = ++world->store.totals.last_serial;
+    record->level = gk_entity_at(world, source)->level;
+    append_raw(world, GK_EFFECTS, sizeof *record,
+               &GK_RAW(world, gk_entity_record, GK_ENTITIES, target)->effects, effect);
+    if (duration != GK_NEVER)
+        record->expiry = gk_timer_take(world, gk_timer_order(GK_TIMER_EXPIRY, record->serial),
+                                       effect, target, duration, duration);
+    if (period != GK_NEVER)
+        record->tick = gk_timer_take(world, gk_timer_order(GK_TIMER_TICK, record->serial), effect,
+                                     target, period, period);
+    give_modifiers(world, effect, rule->modifiers, writes);
+    return effect;
+}
+
+GK_INLINE bool has_only_a_source(const gk_apply_options *options) {
+    return !(options->level.type | options->duration.type) && options->stacks <= 1 &&
+           !options->params.count && !options->tags.count && !options->key && !options->prepared;
+}
+
+bool gk_quick_apply(gk_world *world, gk_entity target, gk_name name,
+                    const gk_apply_options *options, gk_effect *effect) {
+    const gk_effect_rule *rule = gk_effect_named(world, name);
+    gk_index receiver = gk_entity_index(world, target), source = receiver, started = 0;
+    if (!rule || !rule->simple || !receiver || !gk_is_passive(gk_entity_at(world, receiver)) ||
+        !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) |
+                                    GK_HEARD(GK_ON_EFFECT_APPLIED)))
+        return false;
+    if (options) {
+        source = options->source.stamp ? gk_entity_index(world, options->source) : receiver;
+        if (!source || !has_only_a_source(options) || !gk_is_passive(gk_entity_at(world, source)))
+            return false;
+    }
+    if (rule->duration.kind != GK_MAGNITUDE_NONE) {
+        started = start_quickly(world, rule, receiver, source);
+        if (!started)
+            return false;
+    } else if (!rule->flat_instant.attribute ||
+               !gk_quick_hit(world, receiver, rule->flat_instant.attribute,
+                             rule->flat_instant.amount)) {
+        return false;
+    }
+    if (effect)
+        *effect = gk_effect_handle(world, started);
+    return gk_count_change(world);
+}
+
+bool gk_quick_expire(gk_world *world, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    const gk_effect_rule *rule = gk_effect_named(world, record->name);
+    gk_entity_record *target = GK_RAW(world, gk_entity_record, GK_ENTITIES, record->target);
+    gk_quick_write writes[MOST_QUICK_MODIFIERS];
+    /* In a handler it would have to stay readable. */
+    if (!rule->simple || record->extra || world->dispatching || target->has_bound ||
+        !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_EFFECT_REMOVED)) ||
+        gk_dependents(world, record->target, GK_SIGNAL_EFFECT, effect) ||
+        !plan_modifiers(world, record->target, rule->modifiers, record->modifiers, writes))
+        return false;
+    gk_index modifier = record->modifiers;
+    for (size_t i = 0; i < rule->modifiers.count; i++) {
+        gk_index sibling = gk_modifier_at(world, modifier)->sibling;
+        discard_raw(world, GK_MODIFIERS, sizeof(gk_modifier_record), &writes[i].record->modifiers,
+                    modifier);
+        gk_make_write(&writes[i]);
+        modifier = sibling;
+    }
+    if (record->expiry)
+        gk_timer_give(world, record->expiry);
+    if (record->tick)
+        gk_timer_give(world, record->tick);
+    discard_raw(world, GK_EFFECTS, sizeof *record, &target->effects, effect);
+    return true;
+}
+
+bool gk_quick_remove(gk_world *world, gk_effect effect) {
+    gk_index index = gk_living_effect(world, effect);
+    return index && gk_quick_expire(world, index);
+}
