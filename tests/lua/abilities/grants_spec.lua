@@ -1,5 +1,7 @@
 local arena = require "tests.lua.support.arena"
+local check = require "tests.lua.support.check"
 local events = require "tests.lua.support.events"
+local worlds = require "tests.lua.support.worlds"
 
 describe("a grant", function()
   it("has the owner's level unless it or the call gives one", function()
@@ -73,6 +75,22 @@ describe("an ability that never waits", function()
     )
     hero:activate "Jab"
     assert.equal(97, hero:get "health")
+  end)
+
+  it("passes its params to the effects that it applies", function()
+    local _, e = arena.armed 'ability "Jab" { applies = { "Hit" } }'
+    e:activate("Jab", { params = { amount = 4 } })
+    assert.equal(96, e:get "health")
+  end)
+
+  it("is refused whole when a hook of one of its effects fails", function()
+    local world, e = arena.armed [[
+      effect "Broken" { instant = function() error("broken") end }
+      ability "Jab" { cost = { mana = 10 }, applies = { "Hit", "Broken" } }
+    ]]
+    check.refused("error", e:activate "Jab")
+    worlds.reported(world, "Broken", "rules.lua:1")
+    assert.same({ 100, 100 }, { e:get "mana", e:get "health" })
   end)
 end)
 

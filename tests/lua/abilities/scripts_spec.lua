@@ -150,6 +150,18 @@ describe("a script", function()
     )
   end)
 
+  it("takes back only its own hold on an effect that stacks", function()
+    local world, hero = start(
+      'cast:wait(1) cast:hold("Mark") cast:wait(1)',
+      'effect "Mark" { duration = 9, stacking = {}, modifiers = { { "total", add = 1 } } }'
+    )
+    hero:apply "Mark"
+    for _, total in ipairs { 2, 1 } do
+      world:update(1)
+      assert.equal(total, hero:get "total")
+    end
+  end)
+
   it("reports cues on its owner", function()
     local world, hero, _, log =
       start 'cast:wait(1) cast:cue("Cue.Flash", { size = 2 }) cast:wait(1)'

@@ -230,6 +230,22 @@ describe("a cycle", function()
     assert.equal(2, e:get "hen")
   end)
 
+  it("through an effect's own condition refuses the effect", function()
+    local world = worlds.new [[
+      attribute "armor" { base = 10 }
+      effect "Fickle" { duration = 1, grants = { "On" }, active_when = { none = { "On" } } }
+      effect "Plate" { duration = 1, modifiers = {
+        { "armor", add = 5, when = function(e) return e:get("armor") < 12 end } } }
+    ]]
+    local e = world:spawn()
+    for name, member in pairs { Fickle = "Fickle", Plate = "armor" } do
+      check.raises(function()
+        e:apply(name)
+      end, member, "cycle")
+    end
+    assert.same({ 10, {}, {} }, { e:get "armor", e:tags(), e:effects() })
+  end)
+
   it("is not made by a modifier that reads its own attribute's base", function()
     local e = worlds.new('attribute "armor" { base = 10 }'):spawn()
     e:set_modifier("plate", { "armor", add = { target = "armor", read = "base", scale = 0.5 } })

@@ -45,6 +45,19 @@ describe("a handler that fails", function()
   end)
 end)
 
+describe("a tick that overflows", function()
+  it("is skipped, and reported with its effect and place", function()
+    local world, e = arena.new [[
+      attribute "gold" { type = "integer", base = 2 ^ 62 }
+      effect "Interest" { duration = 1, period = 1, tick = { { "gold", add = 2 ^ 62 } } }
+    ]]
+    e:apply "Interest"
+    world:update(1)
+    worlds.reported(world, "overflow", "gold", '"Interest"', "rules.lua:2")
+    assert.equal(2 ^ 62, e:get "gold")
+  end)
+end)
+
 describe("a handler may not", function()
   for name, code in pairs {
     update = "world:update(1)",
@@ -102,6 +115,15 @@ describe("a chain of handlers", function()
     assert.equal(-#heard:take(), hero:get "total" + orc:get "total")
     world:update(1)
     assert.equal(95, hero:get "health")
+  end)
+
+  it("that is cut names the definitions that kept it going", function()
+    local world, e = arena.new [[
+      effect "Echo" { duration = 1, on_event = { Ping = function(fx) fx.target:send("Ping") end } }
+    ]]
+    e:apply "Echo"
+    e:send "Ping"
+    worlds.reported(world, "chain", '"Echo"', "rules.lua:1")
   end)
 
   local function countdown(depth)
