@@ -23,10 +23,6 @@ endfunction()
 add_library(gasket_embedded_object OBJECT "${gasket_embedded_source}")
 gasket_configure_binding(gasket_embedded_object)
 
-if(NOT gasket_binding_sources)
-  return()
-endif()
-
 add_library(gasket_binding_objects OBJECT ${gasket_binding_sources})
 gasket_configure_binding(gasket_binding_objects)
 
@@ -43,8 +39,7 @@ if(gasket_optimise_across_files)
   check_ipo_supported(RESULT gasket_can_link_time_optimise LANGUAGES C)
 endif()
 
-# Link-time objects suit only the compiler that made them, so the module compiles its own and the
-# installed libraries stay plain machine code.
+# The module compiles its own objects where they must differ from the libraries'.
 add_library(gasket_module MODULE $<TARGET_OBJECTS:gasket_embedded_object>)
 gasket_configure_binding(gasket_module)
 if(gasket_can_link_time_optimise OR WIN32)
