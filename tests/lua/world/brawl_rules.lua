@@ -31,7 +31,10 @@ effect "Dot"(meddling {
 effect "Rage"(meddling {
   duration = 1,
   grants = { "State.Angry" },
-  modifiers = { { "power", add = 2 }, { "speed", add = { source = "power" }, when = "State.Hurt" } },
+  modifiers = {
+    { "power", add = 2 },
+    { "speed", add = { source = "power" }, when = "State.Hurt" },
+  },
   stacking = { limit = 4, expire = "one", keep = "highest_level" },
   on_stack = meddle,
 })
