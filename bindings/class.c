@@ -92,7 +92,8 @@ static int gkl_index(lua_State *L) {
 }
 
 static int gkl_refuse_write(lua_State *L) {
-    gkl_error(L, "the %s's fields are read-only", lua_tostring(L, lua_upvalueindex(1)));
+    gkl_error(L, "\"%s\" cannot be assigned: the %s's fields are read-only",
+              gkl_check_text(L, 2, "a field's name"), lua_tostring(L, lua_upvalueindex(1)));
 }
 
 /* With the metatable and the methods on the stack, pushes __index. */

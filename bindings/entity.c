@@ -57,8 +57,11 @@ static int gkl_entity_object_field(lua_State *L, gkl_handle *self) {
 }
 
 static int gkl_entity_assign(lua_State *L, gkl_handle *self) {
-    if (lua_type(L, 2) != LUA_TSTRING || strcmp(lua_tostring(L, 2), "object") != 0)
-        gkl_error(L, "only an entity's \"object\" can be assigned; keep your own fields in that");
+    const char *field = gkl_check_text(L, 2, "a field's name");
+    if (strcmp(field, "object") != 0)
+        gkl_error(L,
+                  "an entity's \"%s\" cannot be assigned: keep your own fields in its \"object\"",
+                  field);
     if (!gkl_is_replaying(self->world)) {
         gkl_check_readable(L, self);
         lua_settop(L, 3);

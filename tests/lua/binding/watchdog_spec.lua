@@ -49,14 +49,13 @@ describe("the watchdog", function()
 
   it("gets past the real pcall, in a function that the host defined", function()
     local world = worlds.new(support.BASICS, { budget = 200000 })
-    local function spin()
-      repeat
-      until false
-    end
     world:define("effect", "Stubborn", {
       instant = function()
         while true do
-          pcall(spin)
+          pcall(function()
+            repeat
+            until false
+          end)
         end
       end,
     })
