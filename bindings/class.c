@@ -1,6 +1,7 @@
 /* Userdata types. Every method and field passes through one dispatcher, which checks `self` by its
  * metatable and, inside a cast, keeps the journal. */
 #include "replay.h"
+#include "values.h"
 
 #include <string.h>
 
