@@ -48,8 +48,10 @@ void gk_listeners_reserve(gk_context *context, gk_listeners *listeners, size_t c
                  LISTENER_SLOTS - 1);
     GK_RESERVE(context, listeners->slots, needed);
     GK_RESERVE(context, listeners->found, needed);
-    if (listeners->slots.count == 0)
-        GK_ZERO(listeners->slots.items[listeners->slots.count++]);
+    if (listeners->slots.count == 0) {
+        GK_ZERO(listeners->slots.items[0]);
+        listeners->slots.count = 1;
+    }
     if (needed <= listeners->buckets.count)
         return;
     size_t buckets = 16;

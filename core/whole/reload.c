@@ -73,7 +73,7 @@ static gk_value *last_good_amounts(gk_world *world, gk_index effect) {
 }
 
 /* Each dynamic term takes the first unclaimed amount of the same operation and attribute. */
-static void restore_amounts(gk_world *world, const lifted_effect *lifted) {
+static void put_amounts_back(gk_world *world, const lifted_effect *lifted) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, lifted->effect);
     gk_terms old = lifted->old_rule->modifiers;
     for (gk_index modifier = gk_effect_at(world, lifted->effect)->modifiers; modifier;
@@ -114,7 +114,7 @@ static lifted_effects lift_effects_and_casts(gk_world *world) {
 static void put_effect_back(gk_world *world, const lifted_effect *lifted) {
     gk_effect_attach(world, lifted->effect, false);
     if (lifted->amounts)
-        restore_amounts(world, lifted);
+        put_amounts_back(world, lifted);
 }
 
 /* As at an application, a new snapshot sees settled values without the effect's own modifiers. */
