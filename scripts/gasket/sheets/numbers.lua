@@ -19,13 +19,25 @@ local function ungroup(whole)
   return nil
 end
 
+---@param digits string With any sign, and no mark, since `tonumber` follows the host's locale.
+---@param power number Of ten.
+---@return number?
+local function scaled(digits, power)
+  local value = tonumber(("%se%d"):format(digits, power))
+  if not value or math.abs(value) == math.huge then
+    return nil
+  end
+  return to_integer and to_integer(value) or value
+end
+
 ---@param text string
 ---@param mark "."|","
 ---@return number? value Whole numbers are integers where Lua has them.
 ---@return boolean? inexact Whether it is a whole number with more digits than this Lua can hold.
 function numbers.read(text, mark)
-  if #text <= EXACT_DIGITS and text:find "^%d+$" then
-    return tonumber(text)
+  local units, point, decimals = text:match "^(%d+)([.,]?)(%d*)$"
+  if units and #units <= EXACT_DIGITS and (point == "" or point == mark) then
+    return point == "" and tonumber(units) or scaled(units .. decimals, -#decimals)
   elseif text:find "[\128-\255]" then
     text = text:gsub("^\226\136\146", "-"):gsub("\226\128\153", "'")
     text = text:gsub("\194\160", " "):gsub("\226\128[\137\175]", " ")
@@ -45,26 +57,23 @@ function numbers.read(text, mark)
     local shown = to_integer and to_integer(value) and "%d" or "%.0f"
     return value, #digits > EXACT_DIGITS and shown:format(value) ~= sign .. digits
   end
-  -- Written without a point, since tonumber follows the host's locale.
-  local power = (tonumber(exponent:sub(2)) or 0) - #fraction
-  local value = tonumber(("%s0%s%se%d"):format(sign, digits, fraction, power))
-  if not value or math.abs(value) == math.huge then
-    return nil
-  end
-  return to_integer and to_integer(value) or value
+  return scaled(sign .. "0" .. digits .. fraction, (tonumber(exponent:sub(2)) or 0) - #fraction)
 end
 
 ---@param text string
 ---@return boolean
 function numbers.is_number(text)
-  return (numbers.read(text, ".") or numbers.read(text, ",")) ~= nil
+  return not text:find "^%a" and (numbers.read(text, ".") or numbers.read(text, ",")) ~= nil
 end
 
 ---The decimal mark that a cell proves, as "1,5" and "1.000.000" both prove the comma.
 ---@param text string
 ---@return string?
 function numbers.proven_mark(text)
-  if text:find "[.,]" then
+  local point, decimals = text:match "^%d+([.,])(%d+)$"
+  if point and #decimals ~= 3 then
+    return point
+  elseif text:find "[.,]" then
     for mark, other in pairs(other_mark) do
       if numbers.read(text, mark) and not numbers.read(text, other) then
         return mark
