@@ -127,6 +127,7 @@ end
 ---@param line? integer
 function Load:add_error(problem, path, line)
   local message = type(problem) == "string" and problem or "raised " .. words.describe(problem)
+  message = message:gsub("^%[gasket%][%w._]*:%d+: ", "")
   local file, at, cause =
     places.of_error(message:gsub("\nstack traceback:.*", ""), self.session.scripts, path)
   local global = cause:match "global '([%w_]+)'"

@@ -60,7 +60,8 @@ end
 ---@return gasket.Mistake[]? mistakes
 function methods.load_rules(world, path, source, options)
   local state = state_of(world, "load_rules")
-  arguments.check("load_rules", "the path", shape.name, path)
+  local is_path = type(path) == "string" and path:find "^[ -\255]+$"
+  arguments.expect(is_path, "load_rules", "the path must be a file's name", path)
   arguments.check("load_rules", "the source", shape.string, source == nil and "" or source)
   local force =
     arguments.check("load_rules", "the options", option_shapes.reload, options or {}).force

@@ -231,6 +231,30 @@ local function as_list(checker, shape, value)
   return value
 end
 
+---A plain table with the fields that a table has and those that it inherits through `__index`.
+---@param checker gasket.Checker
+---@param value any
+---@return table
+local function with_inherited(checker, value)
+  local plain = {}
+  for _ = 1, DEEPEST do
+    for key, item in next, value do
+      if plain[key] == nil and not (type(key) == "string" and find(key, "^__")) then
+        plain[key] = item
+      end
+    end
+    local metatable = getmetatable(value)
+    value = type(metatable) == "table" and rawget(metatable, "__index") or nil
+    if type(value) ~= "table" then
+      break
+    end
+  end
+  if value ~= nil then
+    complain(checker, "can only inherit from plain tables")
+  end
+  return plain
+end
+
 function forms.table(checker, shape, value)
   if checker.too_deep or checker.depth > DEEPEST then
     if not checker.too_deep then
@@ -240,6 +264,9 @@ function forms.table(checker, shape, value)
       table.insert(checker.faults, { path = path, message = message })
     end
     return nil
+  end
+  if type(value) == "table" and getmetatable(value) then
+    value = with_inherited(checker, value)
   end
   if shape.items and not shape.fields then
     value = as_list(checker, shape, value)

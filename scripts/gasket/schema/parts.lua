@@ -31,7 +31,7 @@ local query_table =
   })
 local all_of = list(parts.query)
 function all_of.suits(value)
-  return value[1] ~= nil
+  return rawget(value, 1) ~= nil
 end
 parts.query.options = { name, all_of, query_table }
 
@@ -44,7 +44,7 @@ parts.condition = shape.titled(
     shape.fn "fun(e: gasket.Entity, fx: gasket.Effect): any",
     record("NamedCondition", "Uses a `condition` definition.", {
       suits = function(value)
-        return value.condition ~= nil or value.params ~= nil
+        return rawget(value, "condition") ~= nil or rawget(value, "params") ~= nil
       end,
       shape.required("condition", name, "The condition's name."),
       field("params", parts.params, "Its third argument."),
@@ -94,7 +94,7 @@ parts.modifiers = list(parts.modifier)
 
 local filter = record("Filter", "Picks effects. Every part must match, so `{}` picks all.", {
   suits = function(value)
-    return value[1] == nil
+    return rawget(value, 1) == nil
   end,
   field("name", name, "The effect's name."),
   field("key", name, "The key that it was applied with."),

@@ -30,6 +30,19 @@ describe("a rule file's library", function()
     )
   end)
 
+  it("lets a definition inherit fields through __index", function()
+    local rules =
+      'effect "E" (setmetatable({ chance = 1 }, { __index = { duration = 3, chance = 0 } }))'
+    assert.equal(3, worlds.new(rules):spawn():apply("E").remaining)
+    project
+      .new('effect "E" { tags = setmetatable({}, { __index = tostring }) }')
+      :fails({ "tags can only inherit" })
+  end)
+
+  it("blames the rule file for a failure inside it", function()
+    project.new('\ntable.sort { 1, "a" }'):fails({ "rules.lua:2: attempt to compare" })
+  end)
+
   it("has metatables, but no finalizers", function()
     assert.same({ 1 }, evaluate("return setmetatable({}, { __index = { a = 1 } }).a"))
     project.new("setmetatable({}, { __gc = print })"):fails({ "rules.lua:1:", "__gc" })

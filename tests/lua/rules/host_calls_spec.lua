@@ -134,3 +134,20 @@ condition "always" (function() return true end)]]
     assert.is_true(knight:apply("Rain"))
   end)
 end)
+
+describe("a host without Lua's debug and io libraries", function()
+  it("can load and reload rules", function()
+    local script = [[
+      debug, io = nil, nil
+      local world = require('gasket').world()
+      local function rules(n)
+        return ('local n = %d effect [=[E]=] { chance = function() return n end }'):format(n)
+      end
+      assert(world:load_rules('rules.lua', rules(1)))
+      print(world:load_rules('rules.lua', rules(0)), (world:load_rules('disk.lua')))]]
+    local pipe = assert(io.popen(('"$GASKET_TEST_LUA" -e "%s" 2>&1'):format(script)))
+    local output = pipe:read("*a")
+    pipe:close()
+    assert.equal('changed: effect "E"\tnil\n', output)
+  end)
+end)
