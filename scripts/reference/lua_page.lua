@@ -8,7 +8,9 @@ local INTRODUCTION = [[
 <!-- Generated from scripts/types by scripts/reference/generate.lua. -->
 
 Every call and value of the Lua API. `?` marks what is optional or may be nil. Queries, filters,
-modifiers and the other parts of definitions are in the [rule reference](reference-rules.md).]]
+modifiers and the other parts of definitions are in the [rule reference](reference-rules.md).
+
+Any call that changes the world returns `nil, "error"` if a failing hook made Gasket refuse it.]]
 
 local SECTIONS = {
   { "The module", "gasket" },

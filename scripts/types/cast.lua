@@ -53,6 +53,7 @@ function cast:commit() end
 ---Reports a cue to the host.
 ---@param tag string
 ---@param params? gasket.Params
+---@return true? ok
 function cast:cue(tag, params) end
 
 ---Runs a side effect that a replay must not repeat. Returns what `fn` does.

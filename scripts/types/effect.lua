@@ -27,10 +27,12 @@ function fx:has(query) end
 
 ---Removes it, or some of its stacks.
 ---@param stacks? integer
+---@return true? ok
 function fx:remove(stacks) end
 
 ---Sets the time left.
 ---@param seconds number
+---@return true? ok
 function fx:set_remaining(seconds) end
 
 ---In an execution: adds to a base of the target, or of another entity, once the execution returns.

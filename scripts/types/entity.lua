@@ -15,14 +15,17 @@ local e = {}
 function e:valid() end
 
 ---Ends it, with its casts and effects.
+---@return true? ok
 function e:destroy() end
 
 ---Sets its level.
 ---@param level number
+---@return true? ok
 function e:set_level(level) end
 
 ---Slows, hastens or pauses (0) its timers.
 ---@param scale number
+---@return true? ok
 function e:set_time_scale(scale) end
 
 ---Runs its timers alone, as for a turn.
@@ -43,11 +46,13 @@ function e:base(attribute) end
 ---Sets a base. This is not a hit.
 ---@param attribute string
 ---@param base gasket.Value
+---@return true? ok
 function e:set_base(attribute, base) end
 
 ---Adds to a base. This is not a hit.
 ---@param attribute string
 ---@param amount number
+---@return true? ok
 function e:add_base(attribute, amount) end
 
 ---The attributes that it has, sorted.
@@ -73,16 +78,19 @@ function e:explain(attribute, options) end
 
 ---Runs its derives, calculators, conditions and live magnitudes again, for inputs that only the
 ---host knows.
+---@return true? ok
 function e:invalidate() end
 
 ---Puts a modifier in the ledger, replacing the one with this key and attribute.
 ---@param key string
 ---@param modifier gasket.LedgerModifier
+---@return true? ok
 function e:set_modifier(key, modifier) end
 
 ---Replaces everything under a key in one step.
 ---@param key string
 ---@param modifiers gasket.LedgerModifier[]
+---@return true? ok
 function e:set_modifiers(key, modifiers) end
 
 ---Removes ledger entries: all of them, a key's, or a key's for one attribute.
@@ -103,6 +111,7 @@ function e:clear_temporary(options) end
 
 ---Adds one count of a tag.
 ---@param tag string
+---@return true? ok
 function e:add_tag(tag) end
 
 ---Takes back one count that `add_tag` or the archetype gave.
@@ -162,6 +171,7 @@ function e:remove_effects(filter) end
 ---Gives it an ability.
 ---@param ability string
 ---@param options? { level?: number }
+---@return true? ok
 function e:grant(ability, options) end
 
 ---Takes a grant back. Any cooldown goes on.
@@ -213,6 +223,7 @@ function e:cooldown(ability) end
 ---Sets the time to the next charge.
 ---@param ability string
 ---@param seconds number
+---@return true? ok
 function e:set_cooldown(ability, seconds) end
 
 ---The charges in hand, and how many it can hold.
@@ -224,11 +235,13 @@ function e:charges(ability) end
 ---Sets the charges in hand.
 ---@param ability string
 ---@param count integer
+---@return true? ok
 function e:set_charges(ability, count) end
 
 ---Raises a game event on it.
 ---@param tag string
 ---@param payload? { source?: gasket.Entity, target?: gasket.Entity, params?: gasket.Params }
+---@return true? ok
 function e:send(tag, payload) end
 
 ---Like `world:on`, for this entity alone.

@@ -63,8 +63,9 @@ end
 ---@param mistakes gasket.Mistakes
 function tags.from_ini(text, path, define, mistakes)
   local found, taken_back, number = {}, {}, 0
-  for line in (text .. "\n"):gmatch "(.-)\n" do
-    number, line = number + 1, cells.trim(line)
+  for written in (text .. "\n"):gmatch "(.-)\n" do
+    number = number + 1
+    local line = cells.trim(written)
     local sign, key, value = line:match "^([-+.!]?)%s*([%w_]+)%s*=%s*(.*)$"
     key = key and key:lower()
     local names = MEMBERS[key] and read_names(value, MEMBERS[key])
