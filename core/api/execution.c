@@ -44,8 +44,9 @@ gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute,
     const gk_posting *posting =
         world->delivering ? &world->queue.items[world->delivering - 1] : NULL;
     if (!posting || posting->effect.slot != index || !posting->hit)
-        GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
-                 "landed is only known in the handlers of that effect's application or tick");
+        GK_RAISE(
+            world, GK_ERROR_NOT_ALLOWED,
+            "landed is only known in the handlers and cues of that effect's application or tick");
     gk_value sum = gk_is_numeric(type) ? gk_zero_of(type) : gk_nil();
     for (uint32_t i = 0; i < posting->hit_count; i++) {
         const gk_hit *hit = &world->hits.items[posting->hit - 1 + i].hit;

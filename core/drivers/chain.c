@@ -39,12 +39,16 @@ static void describe_links(gk_world *world, uint32_t place) {
     if (posting->entity.stamp)
         gk_text_add(&world->context, &world->text, " on entity %llu",
                     (unsigned long long)gk_entity_at(world, posting->entity.slot)->id);
+    if (posting->poster)
+        gk_text_add(&world->context, &world->text, ", from %s", posting->poster);
 }
 
 static void post_chain_error(void *context) {
     gk_world *world = (gk_world *)context;
     world->text.count = 0;
     describe_links(world, world->delivering);
+    if (world->handler_title)
+        gk_text_add(&world->context, &world->text, "\n  refused for %s", world->handler_title);
     if (world->chain_changes > GK_MAX_CHAIN_CHANGES)
         gk_set_error(&world->context, GK_ERROR_CHAIN,
                      "a chain of handlers made more than %d changes, and was cut:%s",

@@ -122,6 +122,7 @@ static void empty_queue(gk_world *world) {
         gk_strand_casts(world);
     world->dispatching = world->chain_cut = false;
     world->delivering = world->chain_changes = 0;
+    world->handler_title = NULL;
     world->queue.count = 0;
 }
 

@@ -25,6 +25,7 @@ bool gk_run_handler(gk_world *world, gk_hook hook, gk_call *call, const char *ti
                     const char *field) {
     gk_context *context = &world->context;
     context->status = GK_OK;
+    world->handler_title = title;
     gk_status status = hook.fn(world, hook.context, call);
     /* After a cut, handlers fail because their changes are refused, and that has been said. */
     if (status != GK_OK && !world->chain_cut) {

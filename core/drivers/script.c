@@ -89,11 +89,12 @@ void gk_trigger_ability(gk_world *world, gk_entity owner, gk_name ability,
     }
     if (gk_check_access(world, GK_TO_CHANGE, "a trigger") != GK_OK)
         return;
+    world->handler_title = intent.rule->label.title;
     gk_status status = gk_operate(world, activate_triggered, &intent);
     if (status == GK_ERROR_MEMORY)
         gk_reraise(&world->context);
     if (status != GK_OK && status != GK_REFUSED_ERROR)
-        gk_post_error(world);
+        gk_post_error_of(world, &intent.rule->label);
 }
 
 gk_names gk_triggered_by(gk_world *world, gk_index entity, gk_name tag, bool event) {

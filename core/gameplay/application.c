@@ -16,16 +16,16 @@
 #include "values/magnitude.h"
 #include "values/recompute.h"
 
-typedef struct application {
+typedef struct pending_application {
     const gk_delivery *delivery;
     const gk_effect_rule *rule;
     gk_index candidate;
     gk_index obstacle; /* the immunity or the full stack that refused it */
     gk_index result;
     gk_status status;
-} application;
+} pending_application;
 
-static void check_arguments(gk_world *world, const application *a) {
+static void check_arguments(gk_world *world, const pending_application *a) {
     const gk_effect_rule *rule = a->rule;
     if (rule->duration.kind == GK_MAGNITUDE_NONE && a->delivery->flags & GK_EFFECT_HELD)
         GK_RAISE(world, GK_ERROR_ARGUMENT,
@@ -48,7 +48,7 @@ static void check_arguments(gk_world *world, const application *a) {
     }
 }
 
-static bool meets_requirements(gk_world *world, const application *a) {
+static bool meets_requirements(gk_world *world, const pending_application *a) {
     const gk_effect_rule *rule = a->rule;
     const char *title = rule->label.title;
     gk_index target = a->delivery->target, source = gk_living_entity(world, a->delivery->source);
@@ -69,7 +69,7 @@ static gk_index immunity_against(gk_world *world, gk_index candidate) {
     return 0;
 }
 
-static bool wins_roll(gk_world *world, const application *a) {
+static bool wins_roll(gk_world *world, const pending_application *a) {
     if (a->rule->chance.kind == GK_MAGNITUDE_NONE || world->previewing)
         return true;
     gk_place place = {a->candidate, a->rule->label.title, "chance", false};
@@ -78,7 +78,7 @@ static bool wins_roll(gk_world *world, const application *a) {
     return gk_next_fraction(&world->store.totals.random) < chance;
 }
 
-static gk_status find_objection(gk_world *world, application *a) {
+static gk_status find_objection(gk_world *world, pending_application *a) {
     if (!meets_requirements(world, a))
         return GK_REFUSED_REQUIRES;
     a->obstacle = immunity_against(world, a->candidate);
@@ -91,7 +91,7 @@ static gk_status find_objection(gk_world *world, application *a) {
     return full ? GK_REFUSED_STACK_LIMIT : GK_OK;
 }
 
-static void refuse_application(gk_world *world, const application *a, const gk_mark *mark) {
+static void refuse_application(gk_world *world, const pending_application *a, const gk_mark *mark) {
     uint64_t random = world->store.totals.random;
     gk_rewind(world, mark);
     if (a->status == GK_REFUSED_CHANCE) {
@@ -111,7 +111,7 @@ static void refuse_application(gk_world *world, const application *a, const gk_m
                  gk_status_text(a->status));
 }
 
-static gk_ticks duration_of(gk_world *world, const application *a) {
+static gk_ticks duration_of(gk_world *world, const pending_application *a) {
     const gk_delivery *delivery = a->delivery;
     gk_place place = {a->candidate, a->rule->label.title, "duration", false};
     gk_ticks duration = delivery->duration != GK_OWN_DURATION
@@ -126,7 +126,7 @@ static gk_ticks duration_of(gk_world *world, const application *a) {
 }
 
 /* Ends what the new effect dispels, and the one whose key it takes. */
-static void make_way(gk_world *world, const application *a) {
+static void make_way(gk_world *world, const pending_application *a) {
     const char *key = a->rule->duration.kind != GK_MAGNITUDE_NONE ? a->delivery->key : NULL;
     if (!key && a->rule->removes.count == 0)
         return;
@@ -140,7 +140,7 @@ static void make_way(gk_world *world, const application *a) {
     }
 }
 
-static void start_effect(gk_world *world, const application *a, gk_ticks duration) {
+static void start_effect(gk_world *world, const pending_application *a, gk_ticks duration) {
     const gk_effect_rule *rule = a->rule;
     gk_index effect = a->candidate, target = a->delivery->target;
     if (gk_gate_is_set(&rule->active_when) || rule->period.kind > GK_MAGNITUDE_CONSTANT)
@@ -160,7 +160,8 @@ static void start_effect(gk_world *world, const application *a, gk_ticks duratio
         gk_post_chore(world, GK_CHORE_CANCELS, effect);
     if (rule->aura_effect)
         gk_post_chore(world, GK_CHORE_AURA, effect);
-    size_t notice = gk_post_effect(world, GK_ON_EFFECT_APPLIED, effect, rule->on_apply);
+    size_t notice = world->queue.count;
+    gk_post_effect(world, GK_ON_EFFECT_APPLIED, effect, rule->on_apply);
     gk_post_cues(world, effect, GK_CUE_ADDED);
     gk_execute(world, effect, false, notice);
     if (a->delivery->flags & GK_EFFECT_PREPARED)
@@ -169,12 +170,12 @@ static void start_effect(gk_world *world, const application *a, gk_ticks duratio
         gk_tick(world, effect);
 }
 
-static void land_application(gk_world *world, application *a) {
+static void land_application(gk_world *world, pending_application *a) {
     gk_take_snapshots(world, a->candidate);
     if (a->rule->duration.kind == GK_MAGNITUDE_NONE) {
         make_way(world, a);
-        size_t notice =
-            gk_post_effect(world, GK_ON_EFFECT_APPLIED, a->candidate, a->rule->on_apply);
+        size_t notice = world->queue.count;
+        gk_post_effect(world, GK_ON_EFFECT_APPLIED, a->candidate, a->rule->on_apply);
         gk_post_cues(world, a->candidate, GK_CUE_FIRED);
         gk_execute(world, a->candidate, false, notice);
         gk_post_ended(world, GK_EFFECTS, a->candidate);
@@ -196,7 +197,7 @@ static void land_application(gk_world *world, application *a) {
 }
 
 static void run_application(gk_world *world, void *context) {
-    application *a = (application *)context;
+    pending_application *a = (pending_application *)context;
     gk_mark mark = gk_mark_here(world);
     a->candidate = gk_candidate_new(world, a->delivery);
     check_arguments(world, a);
@@ -214,8 +215,8 @@ static void run_application(gk_world *world, void *context) {
     world->lenient = lenient;
 }
 
-static application begin_application(gk_world *world, const gk_delivery *delivery) {
-    application a = {delivery, gk_effect_named(world, delivery->name), 0, 0, 0, GK_OK};
+static pending_application begin_application(gk_world *world, const gk_delivery *delivery) {
+    pending_application a = {delivery, gk_effect_named(world, delivery->name), 0, 0, 0, GK_OK};
     gk_poll_fields(world, delivery->target);
     gk_poll_fields(world, gk_living_entity(world, delivery->source));
     gk_settle_values(world);
@@ -223,21 +224,21 @@ static application begin_application(gk_world *world, const gk_delivery *deliver
 }
 
 gk_status gk_deliver(gk_world *world, const gk_delivery *delivery, gk_index *effect) {
-    application a = begin_application(world, delivery);
+    pending_application a = begin_application(world, delivery);
     run_application(world, &a);
     *effect = a.result;
     return a.status;
 }
 
 gk_status gk_try_delivery(gk_world *world, const gk_delivery *delivery, gk_index *effect) {
-    application a = begin_application(world, delivery);
+    pending_application a = begin_application(world, delivery);
     gk_status raised = gk_attempt(world, run_application, &a);
     *effect = raised == GK_OK ? a.result : 0;
     if (raised == GK_OK)
         return a.status;
     if (raised != GK_REFUSED_ERROR && !delivery->quiet && !world->lenient)
         gk_reraise(&world->context);
-    gk_post_error(world);
+    gk_post_error_of(world, &a.rule->label);
     if (!delivery->quiet)
         gk_post_refusal(world, GK_ON_EFFECT_REFUSED, delivery->target, delivery->name,
                         GK_REFUSED_ERROR);

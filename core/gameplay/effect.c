@@ -8,13 +8,12 @@
 #include "values/node.h"
 #include "values/tag.h"
 
-size_t gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler) {
+gk_posting *gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler) {
     gk_posting *posting = gk_post_notice(world, kind, gk_effect_at(world, effect)->target,
                                          &gk_rule_of_effect(world, effect)->label, handler);
-    if (!posting)
-        return 0;
-    posting->effect = gk_effect_handle(world, effect);
-    return world->queue.count;
+    if (posting)
+        posting->effect = gk_effect_handle(world, effect);
+    return posting;
 }
 
 void gk_post_cues(gk_world *world, gk_index effect, gk_cue_phase phase) {
@@ -147,10 +146,10 @@ void gk_effect_set_active(gk_world *world, gk_index effect, bool active) {
 void gk_effect_end(gk_world *world, gk_index effect, gk_end end) {
     if (!(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
         return;
-    size_t notice = gk_post_effect(world, GK_ON_EFFECT_REMOVED, effect,
-                                   gk_rule_of_effect(world, effect)->on_remove);
+    gk_posting *notice = gk_post_effect(world, GK_ON_EFFECT_REMOVED, effect,
+                                        gk_rule_of_effect(world, effect)->on_remove);
     if (notice)
-        world->queue.items[notice - 1].detail = (uint8_t)end;
+        notice->detail = (uint8_t)end;
     gk_post_cues(world, effect, GK_CUE_ENDED);
     gk_effect_detach(world, effect);
     /* Detaching saved the record for undo. */

@@ -19,8 +19,8 @@ void gk_effect_signal(gk_world *world, gk_index effect);
 /* Takes it off its target and reports that. It does nothing to one that is not ON. */
 void gk_effect_end(gk_world *world, gk_index effect, gk_end end);
 
-/* Posts for a handler and its listeners. Returns 1 + the posting, or 0 if nobody would hear. */
-size_t gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler);
+/* Posts for a handler and its listeners. NULL if nobody would hear. */
+gk_posting *gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler);
 void gk_post_cues(gk_world *world, gk_index effect, gk_cue_phase phase);
 
 #endif

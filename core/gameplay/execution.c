@@ -1,5 +1,6 @@
 #include "gameplay/execution.h"
 
+#include "state/params.h"
 #include "values/attribute.h"
 #include "values/bound_field.h"
 #include "values/condition.h"
@@ -111,11 +112,24 @@ static void land_blow(gk_world *world, gk_index effect, gk_name name, const gk_b
         gk_land(world, effect, *blow);
 }
 
-void gk_execute(gk_world *world, gk_index effect, bool tick, size_t notice) {
-    size_t first = world->hits.count;
+/* A cue shows the params as the execution left them, such as whether the hit was critical. */
+static void update_cue(gk_world *world, gk_posting *cue) {
+    gk_payload *payload = GK_SCRATCH(world, gk_payload, 1);
+    *payload = *cue->payload;
+    payload->params =
+        gk_scratch_params(&world->context, &world->scratch,
+                          gk_params_list(world, gk_extra_of(world, cue->effect.slot)->params));
+    cue->payload = payload;
+}
+
+void gk_execute(gk_world *world, gk_index effect, bool tick, size_t first_notice) {
+    size_t first_hit = world->hits.count, end = world->queue.count;
     gk_run_script(world, effect, tick, land_blow, NULL);
-    if (notice) {
-        world->queue.items[notice - 1].hit = (uint32_t)first + 1;
-        world->queue.items[notice - 1].hit_count = (uint32_t)(world->hits.count - first);
+    for (size_t i = first_notice; i < end; i++) {
+        gk_posting *posting = &world->queue.items[i];
+        posting->hit = (uint32_t)first_hit + 1;
+        posting->hit_count = (uint32_t)(world->hits.count - first_hit);
+        if (posting->kind == GK_ON_CUE)
+            update_cue(world, posting);
     }
 }

@@ -11,7 +11,7 @@ typedef void (*gk_blow_sink)(gk_world *world, gk_index effect, gk_name name, con
 /* Raises if a hook fails. */
 void gk_run_script(gk_world *world, gk_index effect, bool tick, gk_blow_sink sink, void *context);
 
-/* Lands the changes. `notice` is 1 + the posting whose handlers may ask what landed, or 0. */
-void gk_execute(gk_world *world, gk_index effect, bool tick, size_t notice);
+/* Lands the changes. Handlers of the postings from `first_notice` on may ask what landed. */
+void gk_execute(gk_world *world, gk_index effect, bool tick, size_t first_notice);
 
 #endif

@@ -91,12 +91,10 @@ static void stack_duration(gk_world *world, gk_index effect, gk_index candidate,
     }
 }
 
-static size_t report_stacks(gk_world *world, gk_index effect, bool fresh) {
+static void report_stacks(gk_world *world, gk_index effect, bool fresh) {
     gk_effect_refresh(world, effect, fresh);
-    size_t notice = gk_post_effect(world, GK_ON_EFFECT_STACKED, effect,
-                                   gk_rule_of_effect(world, effect)->on_stack);
+    gk_post_effect(world, GK_ON_EFFECT_STACKED, effect, gk_rule_of_effect(world, effect)->on_stack);
     gk_post_cues(world, effect, GK_CUE_CHANGED);
-    return notice;
 }
 
 void gk_restack(gk_world *world, gk_index effect, gk_index candidate, gk_ticks duration) {
@@ -115,12 +113,12 @@ void gk_restack(gk_world *world, gk_index effect, gk_index candidate, gk_ticks d
     stack_duration(world, effect, candidate, added, duration);
     if (rule->stacking.reset_period)
         gk_restart_period(world, effect, gk_effect_period(world, adopted ? candidate : effect));
-    size_t notice;
+    size_t notice = world->queue.count;
     if (added) {
-        notice = report_stacks(world, effect, true);
+        report_stacks(world, effect, true);
     } else {
         gk_effect_refresh(world, effect, true);
-        notice = gk_post_effect(world, GK_POST_OVERFLOW, effect, rule->on_overflow);
+        gk_post_effect(world, GK_POST_OVERFLOW, effect, rule->on_overflow);
         gk_post_cues(world, effect, GK_CUE_CHANGED);
     }
     /* The hit is the newcomer's, even when the stack keeps an earlier source. */

@@ -31,8 +31,8 @@ void gk_restart_period(gk_world *world, gk_index effect, gk_ticks period) {
 }
 
 void gk_tick(gk_world *world, gk_index effect) {
-    size_t notice = gk_post_effect(world, GK_ON_EFFECT_TICKED, effect,
-                                   gk_rule_of_effect(world, effect)->on_tick);
+    size_t notice = world->queue.count;
+    gk_post_effect(world, GK_ON_EFFECT_TICKED, effect, gk_rule_of_effect(world, effect)->on_tick);
     gk_post_cues(world, effect, GK_CUE_FIRED);
     gk_execute(world, effect, true, notice);
 }
@@ -48,5 +48,5 @@ void gk_tick_or_skip(gk_world *world, gk_index effect) {
     gk_poll_fields(world, gk_living_entity(world, gk_effect_at(world, effect)->source));
     gk_settle_values(world);
     if (gk_attempt(world, tick_strictly, &effect) != GK_OK)
-        gk_post_error(world);
+        gk_post_error_of(world, &gk_rule_of_effect(world, effect)->label);
 }

@@ -7,6 +7,7 @@ gk_posting *gk_post(gk_world *world, int kind, gk_index entity, gk_name name) {
     GK_ZERO(*posting);
     posting->kind = (uint8_t)kind;
     posting->cause = world->delivering;
+    posting->poster = world->delivering ? world->handler_title : NULL;
     posting->depth =
         (uint16_t)(world->delivering ? world->queue.items[world->delivering - 1].depth + 1 : 1);
     posting->entity = gk_entity_handle(world, entity);
@@ -36,6 +37,13 @@ void gk_post_error(gk_world *world) {
     gk_posting *posting = gk_post(world, GK_ON_ERROR, 0, 0);
     posting->detail = (uint8_t)world->context.status;
     posting->value = message;
+}
+
+void gk_post_error_of(gk_world *world, const gk_label *label) {
+    gk_context *context = &world->context;
+    if (strncmp(gk_context_message(context), label->title, strlen(label->title)) != 0)
+        gk_set_error(context, context->status, "%s: %s", label->title, gk_context_message(context));
+    gk_post_error(world);
 }
 
 gk_posting *gk_post_payload(gk_world *world, gk_notice notice, gk_index entity, gk_name tag,

@@ -24,6 +24,8 @@ void gk_post_refusal(gk_world *world, gk_notice notice, gk_index entity, gk_name
                      gk_status status);
 /* Reports the failure that is recorded in the context. */
 void gk_post_error(gk_world *world);
+/* The same, with a definition's title in front unless the message starts with it. */
+void gk_post_error_of(gk_world *world, const gk_label *label);
 /* An event or a cue, with a checked copy of the payload. */
 gk_posting *gk_post_payload(gk_world *world, gk_notice notice, gk_index entity, gk_name tag,
                             const gk_payload *payload);

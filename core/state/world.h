@@ -32,6 +32,7 @@ typedef struct gk_posting {
     const gk_payload *payload;
     gk_hook hook; /* the definition's handler, as it was when this was posted */
     const char *title;
+    const char *poster; /* the title of the handler that posted it, or NULL */
 } gk_posting;
 
 typedef struct gk_landed_hit {
@@ -148,6 +149,7 @@ struct gk_world {
 
     GK_VECTOR(gk_posting) queue;
     uint32_t delivering; /* 1 + the entry whose handlers are running, or 0 */
+    const char *handler_title;
     uint32_t chain_changes;
     gk_index running_cast;
     GK_VECTOR(gk_landed_hit) hits;

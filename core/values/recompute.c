@@ -132,14 +132,22 @@ static void describe_cycle(gk_world *world, gk_node start) {
         MOST_NAMED = 24
     };
     gk_name last = 0;
+    gk_index home = gk_node_entity(world, start), last_entity = home;
     size_t named = 0;
     world->text.count = 0;
     for (gk_node node = start; named == 0 || node != start;
          node = gk_work_of(world, node)->blocker) {
         gk_name name = gk_node_attribute(world, node);
-        if (name != last && named++ < MOST_NAMED)
-            gk_text_add(&world->context, &world->text, "%s -> ", gk_text_of(world, name));
+        gk_index entity = gk_node_entity(world, node);
+        if ((name != last || entity != last_entity) && named++ < MOST_NAMED) {
+            gk_text_add(&world->context, &world->text, "%s", gk_text_of(world, name));
+            if (entity != home)
+                gk_text_add(&world->context, &world->text, " of entity %llu",
+                            (unsigned long long)gk_entity_at(world, entity)->id);
+            gk_text_add(&world->context, &world->text, " -> ");
+        }
         last = name;
+        last_entity = entity;
     }
     gk_name first = gk_node_attribute(world, start);
     gk_set_error(&world->context, GK_ERROR_CYCLE, "%s depends on itself, in a cycle: %s%s%s",

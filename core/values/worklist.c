@@ -38,6 +38,10 @@ gk_name gk_node_attribute(const gk_world *world, gk_node node) {
     return node_facts(world, node).attribute;
 }
 
+gk_index gk_node_entity(const gk_world *world, gk_node node) {
+    return node_facts(world, node).entity;
+}
+
 bool gk_node_before(const gk_world *world, gk_node a, gk_node b) {
     gk_modifier_facts first = node_facts(world, a), second = node_facts(world, b);
     if (first.entity != second.entity)

@@ -15,7 +15,8 @@ bool gk_node_before(const gk_world *world, gk_node a, gk_node b);
 void gk_ready_push(gk_world *world, gk_node node);
 gk_node gk_ready_pop(gk_world *world);
 
-/* The attribute that a node belongs to. */
+/* The attribute and the entity that a node belongs to. */
 gk_name gk_node_attribute(const gk_world *world, gk_node node);
+gk_index gk_node_entity(const gk_world *world, gk_node node);
 
 #endif

@@ -90,7 +90,7 @@ GK_API gk_status gk_effect_set_param(gk_world *world, gk_effect effect, const ch
 /* In an execution: adds to a base once the hook returns. A null entity means the target. */
 GK_API gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute,
                                   gk_value amount, gk_entity entity);
-/* In on_apply and on_tick: how much the target's attribute really changed. */
+/* In on_apply, on_tick and their cues: how much the target's attribute really changed. */
 GK_API gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute,
                                   gk_value *amount);
 /* In an aura's `targets` hook: lists one entity. One that has been destroyed is skipped. */
