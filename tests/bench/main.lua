@@ -1,0 +1,117 @@
+-- main.lua FLOORS_MODULE [--quick]: the benchmarks from Lua, run from the top of the checkout.
+package.path = "tests/bench/?.lua;" .. package.path
+local floors = assert(package.loadlib(arg[1], "luaopen_floors"))()
+local fight = require "fight"
+local measure = require "measure"
+local reloading = require "reloading"
+local workloads = require "workloads"
+
+measure.quick = arg[2] == "--quick"
+
+local function with(workload, ...)
+  local make, kind = ...
+  return function()
+    return workload(make, kind)
+  end
+end
+
+local function heading(first, second, third)
+  print(("\n%-34s %12s %12s %10s"):format(first, "Gasket", second, third))
+end
+
+local function row(name, ours, theirs, ratio)
+  print(("%-34s %12.1f %12.1f %9.2fx"):format(name, ours, theirs, ratio))
+end
+
+local function against_plain(name, per)
+  local ours, theirs = measure.side_by_side(
+    with(workloads[name], workloads.gasket),
+    with(workloads[name], workloads.plain)
+  )
+  row(name, ours / per, theirs / per, theirs / ours)
+end
+
+local function against_floor(name, workload, per, floor, calls)
+  local ours, least = measure.side_by_side(workload, floor)
+  row(name, ours / per, least * calls, ours / per / (least * calls))
+end
+
+local function method_call()
+  return workloads.reads_of(floors.box())
+end
+
+local function protected_call()
+  local box = floors.box()
+  return function(count)
+    floors.pcalls(function(argument)
+      argument:get("health", -5)
+    end, box, count)
+  end
+end
+
+local function resume_and_yield()
+  local thread = coroutine.create(function()
+    while true do
+      floors.yield()
+    end
+  end)
+  return function(count)
+    floors.resumes(thread, count)
+  end
+end
+
+local size = workloads.size()
+local jit = rawget(_G, "jit")
+heading("From " .. (jit and "LuaJIT" or _VERSION) .. ", ns", "plain Lua", "faster by")
+against_plain("idle", 1)
+against_plain("dots", 1)
+against_plain("storm", size)
+against_plain("churn", 1)
+against_plain("hit", 1)
+
+heading("Against the least it could cost", "floor", "slower by")
+local scripted_storm = with(workloads.storm, workloads.gasket, "ScriptedStorm")
+against_floor(
+  "churn / four method calls",
+  with(workloads.churn, workloads.gasket),
+  1,
+  method_call,
+  4
+)
+against_floor("hit / a method call", with(workloads.hit, workloads.gasket), 1, method_call, 1)
+against_floor("read / a method call", workloads.read, 1, method_call, 1)
+against_floor("scripted tick / pcall and method", scripted_storm, size, protected_call, 1)
+against_floor("wait / resume and yield", workloads.waits, workloads.CHANNELS, resume_and_yield, 1)
+against_floor(
+  "reload, per definition / Lua alone",
+  reloading.gasket,
+  1000,
+  reloading.lua_alone,
+  1 / 1000
+)
+
+local run_ticks = scripted_storm()
+run_ticks(2)
+print(("\nLua garbage of a scripted tick: %.1f bytes"):format(measure.garbage(run_ticks, 1) / size))
+
+print(
+  ("\n%-14s %10s %10s %14s %22s"):format(
+    "Mixed fight",
+    "median us",
+    "worst us",
+    "garbage bytes",
+    "roll back 8 steps, us"
+  )
+)
+for _, entities in ipairs(measure.quick and { 120 } or { 1000, 10000 }) do
+  local result = fight(entities)
+  print(
+    ("%-14d %10.0f %10.0f %14.0f %22.0f"):format(
+      entities,
+      result.median,
+      result.worst,
+      result.garbage,
+      result.rollback
+    )
+  )
+end
