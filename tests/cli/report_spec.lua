@@ -1,0 +1,120 @@
+local arena = require "tests.cli.support.arena"
+local contains = require("tests.lua.support.check").contains
+local desk = require "tests.cli.support.desk"
+local dkjson = require "dkjson"
+
+local BROWSER = desk.shell "command -v chromium || command -v chromium-browser"
+local FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync"
+  .. " --disable-background-networking --disable-component-update --user-data-dir=profile"
+  .. (desk.shell "id -u" == "0" and " --no-sandbox" or "")
+
+local PROBE = [[
+<script>
+const all = (selector) => Array.from(document.querySelectorAll(selector));
+const texts = (selector) => all(selector).map((node) => node.textContent);
+const share = (node) => node.offsetWidth / node.parentNode.offsetWidth;
+const answer = JSON.stringify((() => { %s })());
+document.body.dataset.answer = Array.from(new TextEncoder().encode(answer)).join(" ");
+</script>]]
+
+-- What a piece of JavaScript returns when it runs at the end of report.html.
+local function ask(script)
+  desk.write { ["probe.html"] = desk.read "report.html" .. PROBE:format(script) }
+  local dom =
+    desk.sh(("%s %s --dump-dom probe.html 2>browser.log"):format(desk.quote(BROWSER), FLAGS))
+  local bytes = assert(dom:match 'data%-answer="([%d ]+)"', desk.read "browser.log")
+  return (dkjson.decode((bytes:gsub("(%d+) ?", string.char))))
+end
+
+describe("a report", function()
+  before_each(desk.open)
+  after_each(desk.close)
+
+  local in_browser = BROWSER ~= "" and it or pending
+
+  in_browser("of a fight plots attributes, casts and effects where they happened", function()
+    arena.write(arena.ONE_SIDED .. 'at(1.5) { "Bob", apply = "Burn" }')
+    desk.run(0, "run scenario.lua --report report.html")
+    local page = ask [[
+      const before = texts(".chart output");
+      const plot = all(".plot")[0], box = plot.getBoundingClientRect();
+      plot.dispatchEvent(new PointerEvent("pointermove", { clientX: box.left + box.width * 0.35 }));
+      return { before, after: texts(".chart output"), charts: texts(".legend h3"),
+        lanes: texts(".lane .label"), jabs: all(".lane .bar:not(.pale)").length,
+        burn: share(all(".lane .bar.pale")[0]), fall: all("path")[1].getBBox().height,
+        cards: texts("h2"), overflow: document.body.scrollWidth > innerWidth };]]
+    assert.same({ "health", "mana", "speed" }, page.charts)
+    assert.same({ "100", "0", "50", "50", "100", "100" }, page.before)
+    assert.same({ "100", "65", "50", "50", "100", "90" }, page.after)
+    assert.same(
+      { { "Jab", "Burn" }, 9, 100, false },
+      { page.lanes, page.jabs, page.fall, page.overflow }
+    )
+    assert.near(2 / 8, page.burn, 0.01)
+    contains(table.concat(page.cards, ","), "Damage by ability", "Effect uptime", "Size of hits")
+  end)
+
+  in_browser("of many fights draws the rates and distributions that --json gives", function()
+    arena.write(arena.MIRROR)
+    local figures =
+      desk.json(0, "sim scenario.lua --runs 40 --compare rules.lua --report report.html")
+    local page = ask [[
+      return { rate: share(all(".bar")[0]), interval: share(all(".whisker")[0]), cards: texts("h2"),
+        fights: [...all(".histogram")[2].children]
+          .reduce((sum, bin) => sum + Number(bin.title.split(": ")[1]), 0) };]]
+    local rate = figures.versions[1].teams[1].win_rate
+    assert.near(rate.value, page.rate, 0.01)
+    assert.near(rate.high - rate.low, page.interval, 0.01)
+    assert.equal(40, page.fights)
+    contains(
+      table.concat(page.cards, ","),
+      "From A to B",
+      "B: rules.lua",
+      "Attributes over time",
+      "Casts and effects"
+    )
+  end)
+
+  for _, command in ipairs { "run", "sim --runs 2" } do
+    in_browser("from " .. command .. " keeps names as text", function()
+      local name = [['"></title></script><img src=x><b>&lt;战]]
+      local function rename(source)
+        return (
+          source:gsub(
+            '"(%a+)"',
+            { Ann = ("%q"):format(name), Jab = ("%q"):format(name), Bout = ("%q"):format(name) }
+          )
+        )
+      end
+      arena.write(arena.ONE_SIDED, "", 'on("spawned", function(e) error(e.name) end)')
+      desk.write {
+        ["rules.lua"] = rename(desk.read "rules.lua"),
+        ["scenario.lua"] = rename(desk.read "scenario.lua"),
+      }
+      desk.run(1, command .. " scenario.lua --report report.html")
+      local page = ask [[
+        return { title: document.title, lane: all(".lane .label")[0].title, error: texts("pre")[0],
+          intruders: all("img, b, [src], [href]").length };]]
+      assert.same({ name, name, 0 }, { page.title, page.lane, page.intruders })
+      contains(page.error, name)
+    end)
+  end
+
+  it("has sound numbers for a fight that is over at once", function()
+    arena.write 'fighter "Ann" { archetype = "Boxer", attributes = { health = 0 } }'
+    for _, command in ipairs { "run", "sim --runs 2" } do
+      desk.run(0, command .. " scenario.lua --report report.html")
+      local body = desk.read("report.html"):match "<main>.*</main>"
+      assert.not_matches("%f[%a]nan%f[%A]", body)
+      assert.not_matches("%f[%a]inf%f[%A]", body)
+    end
+  end)
+
+  it("that cannot be written is an error that names it", function()
+    arena.write(arena.ONE_SIDED)
+    for _, command in ipairs { "run", "sim --runs 2" } do
+      local _, err = desk.json(1, command .. " scenario.lua --report absent/report.html")
+      contains(err, "absent/report.html: cannot write it")
+    end
+  end)
+end)

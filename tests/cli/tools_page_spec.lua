@@ -1,0 +1,54 @@
+-- Runs the console blocks of the manual's tools page. A line "..." stands for any lines.
+local desk = require "tests.cli.support.desk"
+
+local function read_page()
+  local file = assert(io.open("docs/tools.md", "rb"))
+  local page = file:read "*a"
+  file:close()
+  return page
+end
+
+local function commands_of(page)
+  local commands = {}
+  for block in page:gmatch "```console\n(.-)```" do
+    for line in block:gmatch "(.-)\n" do
+      local last = commands[#commands]
+      if line:find "^%$ " then
+        commands[#commands + 1] = { line = line:sub(3), input = "", output = "" }
+      else
+        local typed = line:match "^[%d.]+s> (.*)"
+        last.input = last.input .. (typed and typed .. "\n" or "")
+        last.output = last.output .. line .. "\n"
+      end
+    end
+  end
+  return commands
+end
+
+local function as_pattern(output)
+  return "^" .. ("\n" .. output):gsub("%p", "%%%0"):gsub("\n%%%.%%%.%%%.\n", "\n.*") .. "$"
+end
+
+describe("the tools page", function()
+  setup(desk.open)
+  teardown(desk.close)
+
+  it("shows what the commands really print", function()
+    local page = read_page()
+    desk.sh("mkdir examples && cp -r " .. desk.quote(desk.ROOT .. "/examples/duel") .. " examples")
+    for source, name in page:gmatch "```lua\n(%-%- (%S+)\n.-)```" do
+      desk.write { [name] = source }
+    end
+    local commands = commands_of(page)
+    assert.is_true(#commands > 5)
+    for _, command in ipairs(commands) do
+      desk.write { stdin = command.input }
+      desk.sh("(" .. command.line .. ") <stdin >stdout 2>&1")
+      local output = desk.read "stdout"
+      assert(
+        ("\n" .. output):find(as_pattern(command.output)),
+        command.line .. " printed\n" .. output
+      )
+    end
+  end)
+end)
