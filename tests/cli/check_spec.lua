@@ -45,7 +45,8 @@ describe("gasket check", function()
 
   it("fails on a warning only with --strict", function()
     desk.write { ["rules.lua"] = 'ability "Kick" { requires = "State.Angry" }' }
-    local expected = 'rules.lua:1: warning: ability "Kick": tag "State.Angry" is tested but never granted\n'
+    local expected = 'rules.lua:1: warning: ability "Kick": '
+      .. 'tag "State.Angry" is tested but never granted\n'
       .. "0 mistakes, 1 warning.\n"
     assert.equal(expected, (desk.run(0, "check rules.lua")))
     assert.equal(expected, (desk.run(1, "check rules.lua --strict")))

@@ -100,7 +100,7 @@ end
 ---@param known string[]
 ---@return string hint such as ` (did you mean "x"?)`, or ""
 function failure.hint(name, known)
-  local nearest = require("gasket")._private.nearest(name, known)
+  local nearest = rawget(require("gasket"), "_private").nearest(name, known)
   return nearest and (' (did you mean "%s"?)'):format(nearest) or ""
 end
 

@@ -88,11 +88,11 @@ end
 ---@param sources gasket_cli.Sources
 ---@return string path
 local function wait_for_change(sources)
-  local path
-  repeat
+  local path = sources:changed()
+  while not path do
     platform.sleep(POLL_SECONDS)
     path = sources:changed()
-  until path
+  end
   repeat
     local latest = files.sources()
     latest.read(path)

@@ -99,7 +99,7 @@ function actions.perform(fight, entry)
     guard.call(entry, fields.run, me)
   else
     guard.call(entry, function()
-      act(fight, entry, me)
+      act(fight, entry, assert(me))
     end)
   end
 end

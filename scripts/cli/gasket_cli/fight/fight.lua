@@ -117,7 +117,7 @@ end
 ---@param fight gasket_cli.Fight
 ---@return table
 local function scenario_environment(fight)
-  local environment = gasket._private.library(gasket.world())
+  local environment = rawget(gasket, "_private").library(gasket.world())
   environment.fight = scripts_view(fight)
   environment.math.random = function(...)
     if not fight.recorder then

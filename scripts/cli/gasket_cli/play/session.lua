@@ -76,7 +76,7 @@ end
 function Session:restore(state, file)
   local report, message = self.world:restore(state, { missing = not file and "drop" or nil })
   if not report then
-    failure.raise(tostring(message), file)
+    return failure.raise(tostring(message), file)
   end
   print_warnings(report)
 end

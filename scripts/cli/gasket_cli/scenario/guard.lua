@@ -70,7 +70,8 @@ end
 ---@param environment table
 ---@return function
 function guard.compile(path, source, environment)
-  local chunk, message = require("gasket")._private.load_text(source, "@" .. path, environment)
+  local chunk, message =
+    rawget(require("gasket"), "_private").load_text(source, "@" .. path, environment)
   if not chunk then
     failure.raise_all({ failure.parse(locate(path, message), path) })
   end
