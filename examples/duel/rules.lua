@@ -20,11 +20,11 @@ attribute "health" {
   end,
 }
 
--- A blow is `strength` times the attacker's power, give or take a tenth, less the target's armor.
+-- A blow is `strength` times the attacker's power, give or take a fifth, less the target's armor.
 effect "Blow" {
   tags = { "Damage" },
   instant = function(fx)
-    local amount = fx.source:get("power") * fx.params.strength * (0.9 + 0.2 * math.random())
+    local amount = fx.source:get("power") * fx.params.strength * (0.8 + 0.4 * math.random())
     if math.random() < fx.source:get("crit_chance") then
       amount = amount * 1.75
     end

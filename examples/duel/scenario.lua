@@ -12,12 +12,17 @@ local function health_below(share)
   end
 end
 
+local function burns_twice(_, target)
+  local burn = target:effects({ name = "Burn" })[1]
+  return burn ~= nil and burn.stacks >= 2
+end
+
 -- Four times a second, each fighter uses the first step of its plan that it can.
 fighter "Aria" {
   archetype = "Mage",
   plan = {
     { "Ice Barrier", target = "self", when = health_below(0.7) },
-    { "Combust", chance = 0.5 },
+    { "Combust", when = burns_twice },
     "Fireball",
     { "Frost Nova", when = health_below(0.9) },
     "Spark",

@@ -145,7 +145,8 @@ describe("the totals behind sim", function()
     -- 1 to 5, and 1 to 21, whose t values are 2.776 and 2.086.
     near(1.0371, 4.9629, statistics.mean({ count = 5, sum = 15, squares = 55 }, 1))
     near(8.1756, 13.8244, statistics.mean({ count = 21, sum = 231, squares = 3311 }, 1))
-    near(-0.0084, 0.2045, statistics.paired_change(20, 10, 100))
+    -- (10 +- 1.96 * sqrt(31 - 100 / 102)) / 102
+    near(-0.0072, 0.2033, statistics.paired_change(20, 10, 100))
     assert.same({ value = 4 }, statistics.mean({ count = 1, sum = 4, squares = 16 }, 1))
   end)
 

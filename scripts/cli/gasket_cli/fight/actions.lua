@@ -57,13 +57,11 @@ end
 ---Uses the first ability of a fighter's plan that can be used now.
 ---@param fight gasket_cli.Fight
 ---@param fighter gasket_cli.Actor
+---@return boolean acted
 function actions.think(fight, fighter)
-  guard.call(fighter.entry, function()
+  return guard.call(fighter.entry, function()
     for _, step in ipairs(fighter.entry.fields.plan) do
-      if try_step(fight, fighter, type(step) == "string" and { step } or step) then
-        return
-      end
-    end
+      if try_step(fight, fighter, type(step) == "string" and { step } or step) then return true end end return false
   end)
 end
 

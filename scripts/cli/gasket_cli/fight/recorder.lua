@@ -22,6 +22,7 @@ local rules = require("gasket_cli.base.rules")
 ---@field world gasket.World
 ---@field fighters table<string, gasket_cli.Actor>
 ---@field actors table<gasket.Entity, gasket_cli.Actor>
+---@field attributes table<string, table> definitions, to be forgotten at a reload
 ---@field sink fun(event: gasket_cli.Event)
 ---@field interrupted? string
 local Recorder = {}
@@ -76,18 +77,18 @@ function Recorder:effect(fx, kind, reason)
   end
 end
 
----@param entity gasket.Entity
----@param attribute string
----@return number|nil
-function Recorder:maximum(entity, attribute)
-  return rules.bound(self.world:definition("attribute", attribute), entity, "max")
+---@param name string
+---@return table definition
+function Recorder:attribute(name)
+  self.attributes[name] = self.attributes[name] or self.world:definition("attribute", name) or {}
+  return self.attributes[name]
 end
 
 -- What the statistics need.
 local ESSENTIAL = {}
 
 function ESSENTIAL.hit(self, hit)
-  local definition = self.world:definition("attribute", hit.attribute)
+  local definition = self:attribute(hit.attribute)
   self:about("hit", hit.target, {
     source = self:actor(hit.source),
     attribute = hit.attribute,
@@ -158,7 +159,7 @@ function DETAIL.attribute(self, entity, name, new, old, cause)
     attribute = name,
     value = new,
     old = old,
-    max = self:maximum(entity, name),
+    max = rules.bound(self:attribute(name), entity, "max"),
     by_hit = cause ~= nil and cause.attribute == name,
   })
 end
@@ -190,7 +191,7 @@ end
 return function(world, fighters, sink, detailed)
   local actors = setmetatable({}, { __mode = "k" })
   local recorder =
-    setmetatable({ world = world, fighters = fighters, actors = actors, sink = sink }, Recorder)
+    setmetatable({ world = world, fighters = fighters, actors = actors, attributes = {}, sink = sink }, Recorder)
   for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
     for kind, listener in pairs(listeners) do
       world:on(kind, function(...)

@@ -113,28 +113,33 @@ end
 ---@return string[][] rows
 ---@return string alignment
 function result.closing_table(fight, entities)
-  local shown = fight:shown_attributes()
-  local rows = { { "name", "team", "state" } }
+  local rows, alignment, has_teams = { {} }, "", false
   for index, entity in ipairs(entities) do
-    rows[index + 1] = { text.clean(entity.name), text.clean(entity.team or "-"), entity.state }
+    rows[index + 1], has_teams = {}, has_teams or (entity.team or entity.name) ~= entity.name
   end
-  local function add_column(title, cell)
+  local function add_column(title, side, cell)
+ alignment = alignment .. side
     table.insert(rows[1], text.clean(title))
     for index, entity in ipairs(entities) do
       table.insert(rows[index + 1], cell(entity))
     end
   end
-  for _, attribute in ipairs(shown) do
-    add_column(attribute, function(entity)
+  for _, field in ipairs(has_teams and { "name", "team", "state" } or { "name", "state" }) do
+    add_column(field, "l", function(entity)
+      return text.clean(entity[field] or "-")
+    end)
+  end
+  for _, attribute in ipairs(fight:shown_attributes()) do
+    add_column(attribute, "r", function(entity)
       return result.reading(entity, attribute)
     end)
   end
   for _, measure in ipairs({ "damage", "taken", "healing" }) do
-    add_column(measure, function(entity)
+    add_column(measure, "r", function(entity)
       return entity[measure] and text.number(entity[measure], 1) or "-"
     end)
   end
-  add_column("effects", function(entity)
+  add_column("effects", "l", function(entity)
     local names = {}
     for _, effect in ipairs(entity.effects) do
       local stacks = effect.stacks > 1 and " x" .. text.number(effect.stacks) or ""
@@ -142,7 +147,7 @@ function result.closing_table(fight, entities)
     end
     return table.concat(names, ", ")
   end)
-  return rows, "lll" .. ("r"):rep(#shown + 3)
+  return rows, alignment
 end
 
 return result

@@ -50,7 +50,8 @@ end
 ---@param force? boolean
 ---@return boolean changed
 function Session:reload(force)
-  local report, message, mistakes = self.world:reload({ force = force })
+  self.recorder.attributes = {}
+local report, message, mistakes = self.world:reload({ force = force })
   if report == nil and (message ~= self.broken or force ~= nil) then
     terminal.mistakes("stderr", mistakes or { failure.parse(message) })
     terminal.print("The edit was not loaded; the old rules are still running.")

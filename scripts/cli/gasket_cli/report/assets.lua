@@ -30,6 +30,7 @@ pre { color: var(--bad); white-space: pre-wrap; }
 .scroll { overflow-x: auto; margin-top: 10px; }
 table { border-collapse: collapse; width: 100%; white-space: nowrap; }
 th, td { text-align: left; padding: 5px 16px 5px 0; border-bottom: 1px solid var(--rule); }
+td:last-child, th:last-child { padding-right: 0; }
 tr:last-child td { border: 0; }
 th { color: var(--soft); font-weight: 500; }
 .right { text-align: right; }
@@ -39,6 +40,8 @@ th { color: var(--soft); font-weight: 500; }
 .track { position: relative; height: 20px; }
 .lane .track, .plot { background: linear-gradient(to right, var(--rule) 1px, transparent 1px)
   0 0 / var(--step) 100%; }
+.valued .track { background: linear-gradient(var(--page), var(--page)) center / 100% 12px
+  no-repeat; }
 .lane:hover { background: var(--page); }
 .bar { position: absolute; top: 4px; height: 12px; min-width: 3px; border-radius: 2px;
   background: var(--c); }
@@ -66,7 +69,8 @@ th { color: var(--soft); font-weight: 500; }
 .histogram { position: relative; height: 96px; border-bottom: 1px solid var(--soft); }
 .column { position: absolute; bottom: 0; min-height: 1px; background: var(--c);
   border-right: 1px solid var(--card); }
-.padded { padding: 0 12px; }
+.peak { position: absolute; top: -18px; right: 0; color: var(--soft); font-size: 12px; }
+.padded { position: relative; padding: 0 12px; }
 ]]
 
 assets.script = [[
