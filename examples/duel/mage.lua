@@ -2,7 +2,7 @@
 local FREE_TO_ACT = { none = { "State.Busy", "State.Dead" } }
 
 archetype "Mage" {
-  attributes = { power = 28, vitality = 25, "armor", "crit_chance", "health", "mana" },
+  attributes = { power = 28, vitality = 24, "armor", "crit_chance", "health", "mana" },
   abilities = { "Fireball", "Spark", "Combust", "Frost Nova", "Ice Barrier" },
   effects = { "Meditation" },
 }

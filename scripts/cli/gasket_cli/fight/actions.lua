@@ -61,7 +61,11 @@ end
 function actions.think(fight, fighter)
   return guard.call(fighter.entry, function()
     for _, step in ipairs(fighter.entry.fields.plan) do
-      if try_step(fight, fighter, type(step) == "string" and { step } or step) then return true end end return false
+      if try_step(fight, fighter, type(step) == "string" and { step } or step) then
+        return true
+      end
+    end
+    return false
   end)
 end
 

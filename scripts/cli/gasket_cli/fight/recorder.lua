@@ -190,8 +190,10 @@ end
 ---@return gasket_cli.Recorder
 return function(world, fighters, sink, detailed)
   local actors = setmetatable({}, { __mode = "k" })
-  local recorder =
-    setmetatable({ world = world, fighters = fighters, actors = actors, attributes = {}, sink = sink }, Recorder)
+  local recorder = setmetatable(
+    { world = world, fighters = fighters, actors = actors, attributes = {}, sink = sink },
+    Recorder
+  )
   for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
     for kind, listener in pairs(listeners) do
       world:on(kind, function(...)

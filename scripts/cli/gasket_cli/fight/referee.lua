@@ -151,7 +151,8 @@ local function play_instant(fight, agenda, now)
   while #thinkers > 0 and not outcome do
     local fighter =
       table.remove(thinkers, #thinkers > 1 and fight.world:random(#thinkers) or 1).fighter
-    if fighter.standing and actions.think(fight, fighter) then outcome = judge(fight)
+    if fighter.standing and actions.think(fight, fighter) then
+      outcome = judge(fight)
     end
   end
   return outcome

@@ -118,7 +118,7 @@ function result.closing_table(fight, entities)
     rows[index + 1], has_teams = {}, has_teams or (entity.team or entity.name) ~= entity.name
   end
   local function add_column(title, side, cell)
- alignment = alignment .. side
+    alignment = alignment .. side
     table.insert(rows[1], text.clean(title))
     for index, entity in ipairs(entities) do
       table.insert(rows[index + 1], cell(entity))

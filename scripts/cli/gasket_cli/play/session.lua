@@ -51,7 +51,7 @@ end
 ---@return boolean changed
 function Session:reload(force)
   self.recorder.attributes = {}
-local report, message, mistakes = self.world:reload({ force = force })
+  local report, message, mistakes = self.world:reload({ force = force })
   if report == nil and (message ~= self.broken or force ~= nil) then
     terminal.mistakes("stderr", mistakes or { failure.parse(message) })
     terminal.print("The edit was not loaded; the old rules are still running.")

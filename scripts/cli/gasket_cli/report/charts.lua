@@ -121,7 +121,11 @@ function charts.histogram(values, range, unit)
   end
   return element(
     "div.padded",
-    { element("span.peak", { "tallest bar: ", tallest }), element("div.histogram", columns), axis(first * step, (first + size) * step, unit) }
+    {
+      element("span.peak", { "tallest bar: ", tallest }),
+      element("div.histogram", columns),
+      axis(first * step, (first + size) * step, unit),
+    }
   )
 end
 

@@ -134,7 +134,7 @@ function tables.change(figures)
   local rows = { { "", "A", "B", "change", "95% interval", "" } }
   local function add(name, a, b, change, scale, unit)
     local function signed(number)
-      return (("%+.1f"):format(number * scale):gsub("^%-0%.0$", "+0.0"))
+      return ("%+.1f"):format(number == 0 and 0 or number * scale)
     end
     local clear = change.low and (change.low > 0 or change.high < 0)
     rows[#rows + 1] = {
