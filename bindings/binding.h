@@ -105,7 +105,8 @@ typedef struct gkl_world {
     bool always_replay;
     bool rewindable; /* a snapshot has been taken */
 
-    gkl_handle *pending; /* see gkl_expect_handle */
+    lua_State *predicting; /* the thread that waits for an input's results */
+    gkl_handle *pending;   /* see gkl_expect_handle */
     gkl_type pending_type;
     struct gkl_callback *rule_callbacks, *free_callbacks;
     int callback_count, pooled;
@@ -259,6 +260,7 @@ void gkl_open_waits(lua_State *L, gkl_module *module);
 void gkl_open_params(lua_State *L, gkl_module *module);
 void gkl_open_subscription(lua_State *L, gkl_module *module);
 void gkl_open_saving(lua_State *L, gkl_module *module);
+void gkl_open_replication(lua_State *L, gkl_module *module);
 void gkl_open_printable(lua_State *L, gkl_module *module);
 
 /* The functions of "gasket.native" that live outside native.c. */

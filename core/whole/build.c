@@ -216,9 +216,9 @@ static void build_effect(const gk_builder *builder, gk_index entity, gk_saved_ef
     delivery.tags = saved->tags;
     delivery.key = saved->key;
     delivery.ability = saved->ability;
-    delivery.flags = GK_EFFECT_ON | (saved->flags & GK_SAVED_ACTIVE ? GK_EFFECT_ACTIVE : 0U) |
-                     (saved->flags & GK_SAVED_COOLDOWN ? GK_EFFECT_COOLDOWN : 0U) |
-                     (saved->flags & GK_SAVED_HELD ? GK_EFFECT_HELD : 0U);
+    delivery.flags = GK_EFFECT_ON | gk_flag_if(saved->flags & GK_SAVED_ACTIVE, GK_EFFECT_ACTIVE) |
+                     gk_flag_if(saved->flags & GK_SAVED_COOLDOWN, GK_EFFECT_COOLDOWN) |
+                     gk_flag_if(saved->flags & GK_SAVED_HELD, GK_EFFECT_HELD);
     gk_pool_offer(&world->store.pools[GK_EFFECTS], saved->handle.slot);
     gk_index effect = gk_candidate_new(world, &delivery);
     gk_effect_record *record = gk_edit_effect(world, effect);

@@ -1,6 +1,7 @@
 #include "whole/encode.h"
 
 #include "state/list.h"
+#include "whole/search.h"
 
 gk_encoder gk_encoder_for(gk_world *world, gk_buffer *buffer, gk_envelope kind) {
     gk_encoder encoder = {{&world->context, buffer}, world, kind, false, NULL, 0};
@@ -8,17 +9,8 @@ gk_encoder gk_encoder_for(gk_world *world, gk_buffer *buffer, gk_envelope kind) 
 }
 
 bool gk_encoder_has(const gk_encoder *encoder, uint64_t id) {
-    if (!encoder->ids)
-        return true;
-    size_t low = 0;
-    for (size_t high = encoder->id_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (encoder->ids[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < encoder->id_count && encoder->ids[low] == id;
+    return !encoder->ids ||
+           gk_find_key(encoder->ids, encoder->id_count, sizeof id, id) < encoder->id_count;
 }
 
 void gk_put_params(const gk_writer *out, gk_params params) {

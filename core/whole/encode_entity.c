@@ -94,7 +94,7 @@ static void encode_attribute(const gk_entity_encoder *encoder, gk_name name) {
                       gk_values_equal(base, gk_default_base(&world->program, archetype, name));
     size_t mark = gk_open_section(encoder->out, GK_SECTION_ATTRIBUTE);
     gk_encode_name(encoder->base, name);
-    gk_put_uint(encoder->out, is_default ? GK_SAVED_DEFAULT_BASE : 0);
+    gk_put_uint(encoder->out, gk_flag_if(is_default, GK_SAVED_DEFAULT_BASE));
     gk_put_value(encoder->out, base);
     gk_put_value(encoder->out, gk_values_equal(value, base) ? gk_nil() : value);
     encode_attribute_extra(encoder, attribute);
@@ -113,7 +113,7 @@ static void encode_grant(const gk_entity_encoder *encoder, const gk_grant_record
         return;
     size_t mark = gk_open_section(encoder->out, GK_SECTION_GRANT);
     gk_encode_name(encoder->base, grant->name);
-    gk_put_uint(encoder->out, grant->direct ? GK_SAVED_DIRECT : 0);
+    gk_put_uint(encoder->out, gk_flag_if(grant->direct, GK_SAVED_DIRECT));
     gk_put_value(encoder->out, grant->has_level ? gk_number(grant->level) : gk_nil());
     gk_put_uint(encoder->out, grant->spent);
     encode_timer(encoder, GK_SECTION_TIMER, grant->timer);
@@ -224,12 +224,11 @@ static void encode_effect(const gk_entity_encoder *encoder, gk_index effect) {
     size_t mark = gk_open_section(out, GK_SECTION_EFFECT);
     gk_put_uint(out, record->serial);
     gk_encode_name(encoder->base, record->name);
-    gk_put_uint(out, (record->flags & GK_EFFECT_ACTIVE ? GK_SAVED_ACTIVE : 0U) |
-                         (record->flags & GK_EFFECT_COOLDOWN ? GK_SAVED_COOLDOWN : 0U) |
-                         (record->flags & GK_EFFECT_HELD ? GK_SAVED_HELD : 0U) |
-                         (gk_times_each_stack(gk_rule_of_effect(world, effect))
-                              ? GK_SAVED_TIMES_EACH_STACK
-                              : 0U));
+    gk_put_uint(out, gk_flag_if(record->flags & GK_EFFECT_ACTIVE, GK_SAVED_ACTIVE) |
+                         gk_flag_if(record->flags & GK_EFFECT_COOLDOWN, GK_SAVED_COOLDOWN) |
+                         gk_flag_if(record->flags & GK_EFFECT_HELD, GK_SAVED_HELD) |
+                         gk_flag_if(gk_times_each_stack(gk_rule_of_effect(world, effect)),
+                                    GK_SAVED_TIMES_EACH_STACK));
     gk_put_uint(out, source);
     gk_put_value(out, gk_number(record->level));
     gk_put_uint(out, record->stacks);
@@ -263,9 +262,9 @@ static void encode_cast(const gk_entity_encoder *encoder, const gk_cast_record *
     size_t mark = gk_open_section(out, GK_SECTION_CAST);
     gk_put_uint(out, cast->serial);
     gk_encode_name(encoder->base, cast->name);
-    gk_put_uint(out, (cast->committed ? GK_SAVED_COMMITTED : 0U) |
-                         (cast->unreplayable ? GK_SAVED_UNREPLAYABLE : 0U) |
-                         (cast->follows_tag ? GK_SAVED_FOLLOWS_TAG : 0U));
+    gk_put_uint(out, gk_flag_if(cast->committed, GK_SAVED_COMMITTED) |
+                         gk_flag_if(cast->unreplayable, GK_SAVED_UNREPLAYABLE) |
+                         gk_flag_if(cast->follows_tag, GK_SAVED_FOLLOWS_TAG));
     gk_put_uint(out, cast->source);
     gk_put_uint(out, cast->target);
     gk_put_value(out, gk_number(cast->level));

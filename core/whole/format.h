@@ -3,6 +3,7 @@
 #ifndef GK_WHOLE_FORMAT_H
 #define GK_WHOLE_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Ids and serials stay exact in a double. */
@@ -60,5 +61,9 @@ enum {
     GK_SAVED_UNREPLAYABLE = 2,
     GK_SAVED_FOLLOWS_TAG = 4
 };
+
+static inline unsigned gk_flag_if(bool condition, unsigned flag) {
+    return condition ? flag : 0;
+}
 
 #endif

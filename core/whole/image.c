@@ -1,6 +1,7 @@
 #include "whole/image.h"
 
 #include "whole/bytes.h"
+#include "whole/search.h"
 
 void gk_image_free(gk_context *context, gk_image *image) {
     gk_scratch_free(context, &image->memory);
@@ -10,26 +11,8 @@ void gk_image_free(gk_context *context, gk_image *image) {
     GK_ZERO(*image);
 }
 
-static bool saved_serial_before(const void *unused, const void *a, const void *b) {
-    (void)unused;
-    return ((const gk_saved_serial *)a)->serial < ((const gk_saved_serial *)b)->serial;
-}
-
-static bool saved_archetype_before(const void *unused, const void *a, const void *b) {
-    (void)unused;
-    return ((const gk_saved_archetype *)a)->name < ((const gk_saved_archetype *)b)->name;
-}
-
 size_t gk_image_rank(const gk_image *image, uint64_t serial) {
-    size_t low = 0, count = image->serials.count;
-    for (size_t high = count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (image->serials.items[middle].serial < serial)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && image->serials.items[low].serial == serial ? low : count;
+    return gk_find_key(image->serials.items, image->serials.count, sizeof(gk_saved_serial), serial);
 }
 
 gk_saved_effect *gk_image_effect(const gk_image *image, uint64_t serial) {
@@ -38,25 +21,17 @@ gk_saved_effect *gk_image_effect(const gk_image *image, uint64_t serial) {
 }
 
 const gk_kit *gk_image_kit(const gk_image *image, gk_name archetype) {
-    for (size_t low = 0, high = image->archetypes.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        const gk_saved_archetype *saved = &image->archetypes.items[middle];
-        if (saved->name == archetype)
-            return &saved->kit;
-        if (saved->name < archetype)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    size_t count = image->archetypes.count;
+    size_t at = gk_find_key(image->archetypes.items, count, sizeof(gk_saved_archetype), archetype);
+    return at < count ? &image->archetypes.items[at].kit : NULL;
 }
 
 void gk_image_index(gk_world *world, gk_image *image, const char *what) {
     gk_reader in = {&world->context, what, NULL, NULL};
     gk_sort(&world->context, &image->memory, image->archetypes.items, image->archetypes.count,
-            sizeof *image->archetypes.items, saved_archetype_before, NULL);
+            sizeof *image->archetypes.items, gk_key_before, NULL);
     gk_sort(&world->context, &image->memory, image->serials.items, image->serials.count,
-            sizeof *image->serials.items, saved_serial_before, NULL);
+            sizeof *image->serials.items, gk_key_before, NULL);
     for (size_t i = 1; i < image->serials.count; i++)
         gk_expect(&in, image->serials.items[i - 1].serial != image->serials.items[i].serial,
                   "two things have one serial");

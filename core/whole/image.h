@@ -119,7 +119,7 @@ typedef struct gk_saved_entity {
 
 /* What an archetype gave when the save was made. */
 typedef struct gk_saved_archetype {
-    gk_name name;
+    uint64_t name; /* a gk_name, as wide as a key */
     gk_kit kit;
 } gk_saved_archetype;
 
