@@ -113,7 +113,7 @@ describe("the watchdog", function()
 
   for name, body in pairs {
     ["a string that doubles"] = "local s = 'x' while true do s = s .. s end",
-    ["one huge string, inside pcall"] = "pcall(string.rep, 'x', 2 ^ 30)",
+    ["one huge string, inside pcall"] = "pcall(string.rep, ('x'):rep(2 ^ 20), 1024)",
   } do
     it("stops " .. name, function()
       local world, entity = ticking(body)
