@@ -137,6 +137,22 @@ describe("a cue", function()
     }, log:take())
   end)
 
+  it("that fires can tell what landed, for floating numbers", function()
+    local world, hero, _, log = arena.new [[
+      local loss = { { "health", add = -40 } }
+      effect "Zap" { instant = loss, cues = { "Cue.Hurt" } }
+      effect "Burn" { duration = 2, period = 1, tick = loss, cues = { "Cue.Hurt" } }
+      on("cue", function(_, _, payload)
+        local fx = payload.effect
+        if payload.phase == "fired" then host.log(fx, fx:landed("health")) end
+      end)
+    ]]
+    hero:apply "Zap"
+    hero:apply "Burn"
+    world:update(2)
+    assert.same({ "Zap -40", "Burn -40", "Burn -20" }, log:take())
+  end)
+
   it("of an instant effect only fires", function()
     local _, hero, _, log = hear('effect "Zap" { cues = { "Cue.Zap" } }', "Cue.Zap")
     hero:apply "Zap"
