@@ -10,7 +10,7 @@ set(GASKET_LUA 5.4 CACHE STRING "The Lua to build for, or none for the C core al
 set_property(CACHE GASKET_LUA PROPERTY STRINGS 5.1 5.3 5.4 5.5 luajit none)
 set(GASKET_LUA_INCLUDE_DIR "" CACHE PATH "A host's own Lua headers, in place of the system's")
 set(GASKET_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
-option(GASKET_LTO "Optimise across files in Release builds" ON)
+option(GASKET_UNITY "In release builds, compile each library as one unit" ON)
 option(GASKET_WERROR "Treat compiler warnings as errors" OFF)
 option(GASKET_STRESS_MOVE "Move pools at every allocation, to expose stale pointers" OFF)
 option(GASKET_INSTALL "Define the install rules" ${gasket_is_top_level})

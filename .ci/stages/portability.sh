@@ -36,7 +36,7 @@ test_under_qemu() {
     unpack_cmocka "$1" "$cmocka"
     library=$(echo "$cmocka"/usr/lib/*/libcmocka.so)
     configure "$2" -DGASKET_LUA=none -DCMAKE_SYSTEM_NAME=Linux "-DCMAKE_SYSTEM_PROCESSOR=$2" \
-        "-DCMAKE_C_COMPILER=$triplet-gcc" -DCMAKE_C_FLAGS_RELEASE=-O2 \
+        "-DCMAKE_C_COMPILER=$triplet-gcc" \
         "-DCMAKE_CROSSCOMPILING_EMULATOR=$3;-L;/usr/$triplet;-E;LD_LIBRARY_PATH=/usr/$triplet/lib" \
         "-DGASKET_CMOCKA_INCLUDE_DIR=$cmocka/usr/include" "-DGASKET_CMOCKA_LIBRARY=$library"
     build "$2"
@@ -44,8 +44,7 @@ test_under_qemu() {
 }
 
 step "Clang, with a shared library"
-configure clang -DCMAKE_C_COMPILER=clang -DBUILD_SHARED_LIBS=ON -DGASKET_LTO=OFF \
-    -DCMAKE_C_FLAGS_RELEASE=-O2
+configure clang -DCMAKE_C_COMPILER=clang -DBUILD_SHARED_LIBS=ON -DGASKET_UNITY=OFF
 build clang
 run_tests clang -L '^(core|bindings|lua|examples)$'
 
@@ -73,7 +72,7 @@ copy_lua_headers "$windows_lua"
 } >"$outside/lua54.def"
 $mingw-dlltool --dllname lua54.dll --input-def "$outside/lua54.def" --output-lib "$windows_lua/lua54.a"
 configure windows -DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_C_COMPILER=$mingw-gcc" -DBUILD_TESTING=OFF \
-    -DGASKET_LTO=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 "-DGASKET_LUA_INCLUDE_DIR=$windows_lua" \
+    -DCMAKE_C_FLAGS_RELEASE=-O1 "-DGASKET_LUA_INCLUDE_DIR=$windows_lua" \
     "-DGASKET_LUA_LIBRARY=$windows_lua/lua54.a"
 build windows
 $mingw-gcc -Icore/include examples/c-core/*.c build/ci/windows/libgasket.a -o "$outside/c-core.exe"

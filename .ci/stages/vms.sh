@@ -12,7 +12,7 @@ install_release "$outside/5.4"
 for vm in "${vms[@]:1}"; do
     step "Lua $vm"
     # One folder serves them all, so the core is compiled once.
-    configure vms "-DGASKET_LUA=$vm" -DGASKET_LTO=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 \
+    configure vms "-DGASKET_LUA=$vm" -DGASKET_UNITY=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 \
         "-DCMAKE_PREFIX_PATH=$root/build/ci/lua5.5"
     build vms gasket_module gasket_bindings_tests
     run_tests vms -L '^(lua|replay|bindings)$'

@@ -21,7 +21,6 @@ endif()
 # The core unwinds with longjmp, as Lua does, and GCC then warns of locals that are never read.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND gasket_compile_options -Wno-clobbered)
-  list(APPEND gasket_link_options -Wno-clobbered)
 endif()
 
 if(GASKET_SANITIZE)
@@ -34,10 +33,23 @@ if(GASKET_STRESS_MOVE)
   list(APPEND gasket_compile_options -DGK_STRESS_MOVE)
 endif()
 
-set(gasket_optimise_across_files OFF)
-if(GASKET_LTO AND CMAKE_BUILD_TYPE MATCHES "^Rel")
-  set(gasket_optimise_across_files ON)
+string(REPLACE -O3 -O2 CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}")
+
+set(gasket_joins_sources OFF)
+if(GASKET_UNITY AND CMAKE_BUILD_TYPE MATCHES "Rel")
+  set(gasket_joins_sources ON)
 endif()
+
+# One unit inlines across files, as link-time optimisation would, but leaves plain machine code that
+# any compiler can link.
+function(gasket_join_sources target)
+  if(gasket_joins_sources)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    if(NOT MSVC)
+      target_compile_options(${target} PRIVATE -Wno-shadow)
+    endif()
+  endif()
+endfunction()
 
 function(gasket_configure_target target)
   target_compile_options(${target} PRIVATE ${gasket_compile_options})

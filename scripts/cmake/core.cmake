@@ -6,19 +6,11 @@ endif()
 
 add_library(gasket_core_objects OBJECT ${gasket_core_sources})
 gasket_configure_target(gasket_core_objects)
+gasket_join_sources(gasket_core_objects)
 target_include_directories(gasket_core_objects PUBLIC ${gasket_private_includes})
 target_link_libraries(gasket_core_objects PUBLIC ${gasket_math_library})
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(gasket_core_objects PRIVATE GK_BUILD_SHARED)
-endif()
-
-# Link-time objects suit only the compiler that made them, and any compiler must be able to link the
-# installed library. Compiling it as one unit inlines across files and leaves plain machine code.
-if(gasket_optimise_across_files)
-  set_target_properties(gasket_core_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT MSVC)
-    target_compile_options(gasket_core_objects PRIVATE -Wno-shadow)
-  endif()
 endif()
 
 add_library(gasket $<TARGET_OBJECTS:gasket_core_objects>)

@@ -25,6 +25,7 @@ gasket_configure_binding(gasket_embedded_object)
 
 add_library(gasket_binding_objects OBJECT ${gasket_binding_sources})
 gasket_configure_binding(gasket_binding_objects)
+gasket_join_sources(gasket_binding_objects)
 
 add_library(gasket_lua STATIC
   $<TARGET_OBJECTS:gasket_binding_objects> $<TARGET_OBJECTS:gasket_embedded_object>)
@@ -34,20 +35,14 @@ target_include_directories(gasket_lua PUBLIC "$<BUILD_INTERFACE:${gasket_root}/b
 target_include_directories(gasket_lua SYSTEM PUBLIC "$<BUILD_INTERFACE:${gasket_lua_includes}>")
 set_target_properties(gasket_lua PROPERTIES EXPORT_NAME lua)
 
-if(gasket_optimise_across_files)
-  include(CheckIPOSupported)
-  check_ipo_supported(RESULT gasket_can_link_time_optimise LANGUAGES C)
-endif()
-
 # The module compiles its own objects where they must differ from the libraries'.
 add_library(gasket_module MODULE $<TARGET_OBJECTS:gasket_embedded_object>)
 gasket_configure_binding(gasket_module)
-if(gasket_can_link_time_optimise OR WIN32)
-  target_sources(gasket_module PRIVATE ${gasket_binding_sources} ${gasket_core_sources})
+if(gasket_joins_sources OR WIN32)
+  target_sources(gasket_module PRIVATE ${gasket_core_sources} ${gasket_binding_sources})
   target_include_directories(gasket_module PRIVATE ${gasket_private_includes})
   target_link_libraries(gasket_module PRIVATE ${gasket_math_library})
-  set_target_properties(gasket_module PROPERTIES
-    INTERPROCEDURAL_OPTIMIZATION "${gasket_can_link_time_optimise}")
+  gasket_join_sources(gasket_module)
   if(WIN32)
     target_compile_definitions(gasket_module PRIVATE "GK_LUA_API=__declspec(dllexport)")
   endif()
