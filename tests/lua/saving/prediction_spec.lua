@@ -1,5 +1,7 @@
+local brawl = require "tests.lua.saving.brawl"
 local check = require "tests.lua.support.check"
 local events = require "tests.lua.support.events"
+local random = require "tests.lua.support.random"
 local worlds = require "tests.lua.support.worlds"
 
 local RULES = [[
@@ -140,4 +142,103 @@ describe("a predicting client", function()
     end, "Fireball")
     assert.equal(1, (predict()))
   end)
+end)
+
+describe("a predicting client that sees part of a brawl", function()
+  local ABILITIES = { "Fireball", "Shout", "Fly", "Parry", "Ambush" }
+
+  -- Counts what the listeners believe is there, as a game's visuals would.
+  local function follow(world)
+    local counts = {}
+    local function count(change, e, name)
+      local key = e.id .. " " .. name
+      local total = (counts[key] or 0) + change
+      assert.is_true(total >= 0, key .. " ended before it began")
+      counts[key] = total ~= 0 and total or nil
+    end
+    for kind, change in pairs { spawned = 1, destroyed = -1 } do
+      world:on(kind, function(e)
+        count(change, e, "entity")
+      end)
+    end
+    for kind, change in pairs { effect_applied = 1, effect_removed = -1 } do
+      world:on(kind, function(fx)
+        count(world:definition("effect", fx.name).duration and change or 0, fx.target, fx.name)
+      end)
+    end
+    for kind, change in pairs { ability_activated = 1, ability_ended = -1 } do
+      world:on(kind, function(cast)
+        count(change, cast.owner, cast.name)
+      end)
+    end
+    world:on("cue", "Cue.Flames", function(e, _, cue)
+      count(({ added = 1, ended = -1 })[cue.phase] or 0, e, "flames")
+    end)
+    return counts
+  end
+
+  local function census(world)
+    local counts = {}
+    local function count(e, name)
+      counts[e.id .. " " .. name] = (counts[e.id .. " " .. name] or 0) + 1
+    end
+    for _, e in ipairs(world:entities()) do
+      count(e, "entity")
+      for _, list in ipairs { e:effects(), e:casts() } do
+        for _, item in ipairs(list) do
+          count(e, item.name)
+        end
+      end
+      for _ in ipairs(e:effects "Burn") do
+        count(e, "flames")
+      end
+    end
+    return counts
+  end
+
+  local function act(world, input)
+    local one, other = world:entity(input.one), world:entity(input.other)
+    if one and other then
+      one:activate(input.ability, { target = other })
+    end
+  end
+
+  for seed = 1, tonumber(os.getenv "GASKET_TEST_SEEDS") or 4 do
+    it("always hears starts and ends that add up to its state, with seed " .. seed, function()
+      local server, client = brawl.start(worlds.new(), seed), brawl.load(worlds.new())
+      local feed, mirror = server:feed { share_random = true }, client:mirror()
+      local dice, believed, packets, inputs = random(seed), follow(client), {}, {}
+      local hidden = 0
+      for step = 1, 200 do
+        local visible = brawl.play(server, seed, step, step):entities()
+        if inputs[step - 3] then
+          act(server, inputs[step - 3])
+          feed:confirm(inputs[step - 3].number)
+        end
+        hidden = step % 20 == 0 and dice:integer(1, #visible) or hidden
+        if hidden > 0 then
+          table.remove(visible, hidden)
+        end
+        packets[step] = feed:delta(visible)
+        assert.is_not_nil(mirror:apply(packets[math.max(1, step - dice:integer(0, 4))]))
+        feed:acknowledge(mirror:received())
+        local fighters = client:entities()
+        local one, other = dice:pick(fighters).id, dice:pick(fighters).id
+        local input = { one = one, other = other, ability = dice:pick(ABILITIES) }
+        if dice:integer(1, 3) == 1 then
+          inputs[step] = input
+          input.number = mirror:predict(function()
+            act(client, input)
+          end)
+        end
+        client:update(brawl.STEP)
+        assert.same(census(client), believed, "at step " .. step)
+      end
+      feed:confirm(1000)
+      mirror:set_max_lead(0)
+      assert(mirror:apply(feed:delta()))
+      assert.same(census(server), believed)
+      assert.equal(server:hash(), client:hash())
+    end)
+  end
 end)

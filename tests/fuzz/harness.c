@@ -1,0 +1,90 @@
+#include "harness.h"
+
+#include "gasket_lua.h"
+#include "whole/packet.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static lua_State *L; /* its first slot holds the targets */
+static gk_context context;
+static gk_buffer sealed;
+static gk_packet first_packet;
+
+static void call_or_abort(int arguments) {
+    if (lua_pcall(L, arguments, 1, 0) != 0) {
+        fprintf(stderr, "%s\n", lua_tostring(L, -1));
+        abort();
+    }
+}
+
+static void read_view(gk_packet *packet, gk_bytes bytes) {
+    static const gk_view nothing;
+    gk_open_packet(packet, &context, bytes);
+    gk_scan_view_changes(packet->rest, packet->baseline ? &first_packet.view : &nothing,
+                         &packet->view, &packet->work);
+}
+
+static void read_first_packet(void *bytes) {
+    read_view(&first_packet, *(gk_bytes *)bytes);
+}
+
+static void start(void) {
+    gk_context_init(&context, NULL);
+    L = luaL_newstate();
+    luaL_openlibs(L);
+    luaL_loadstring(L, "package.preload.gasket = ... "
+                       "package.path = './?.lua' "
+                       "return require 'tests.fuzz.targets'");
+    lua_pushcfunction(L, luaopen_gasket);
+    call_or_abort(1);
+    lua_getfield(L, 1, "first_packet");
+    gk_bytes bytes;
+    bytes.data = lua_tolstring(L, -1, &bytes.size);
+    if (gk_protect(&context, read_first_packet, &bytes) != GK_OK)
+        abort();
+    lua_settop(L, 1);
+}
+
+typedef struct sealing {
+    gk_envelope kind;
+    gk_bytes input;
+    gk_packet packet;
+} sealing;
+
+/* A packet also carries a digest of the view that it leads to, as the last word of its head. */
+static void seal(void *argument) {
+    sealing *job = argument;
+    gk_writer out = {&context, &sealed};
+    gk_begin_envelope(&out, job->kind);
+    gk_put_raw(&out, job->input.data, job->input.size);
+    gk_bytes bytes = gk_seal_envelope(&out);
+    if (job->kind != GK_ENVELOPE_PACKET)
+        return;
+    read_view(&job->packet, bytes);
+    size_t checksum_at = sealed.count - 8;
+    sealed.count = (size_t)(job->packet.rest.at - sealed.items) - 8;
+    gk_put_word(&out, gk_view_digest(&job->packet.view));
+    sealed.count = checksum_at;
+    gk_seal_envelope(&out);
+}
+
+bool run_target(const char *target, const uint8_t *input, size_t size) {
+    if (!L)
+        start();
+    sealing job = {.input = {input, size}};
+    job.kind = strcmp(target, "save") == 0     ? GK_ENVELOPE_SAVE
+               : strcmp(target, "record") == 0 ? GK_ENVELOPE_RECORD
+                                               : GK_ENVELOPE_PACKET;
+    /* A packet that is too broken to have a view goes on as it is. */
+    (void)gk_protect(&context, seal, &job);
+    gk_packet_free(&job.packet, &context);
+    lua_getfield(L, 1, target);
+    lua_pushlstring(L, (const char *)sealed.items, sealed.count);
+    call_or_abort(1);
+    bool accepted = lua_toboolean(L, -1);
+    lua_settop(L, 1);
+    return accepted;
+}

@@ -1,0 +1,116 @@
+-- Files written by the first release, which every later one must open. Never make them again.
+local brawl = require "tests.lua.saving.brawl"
+local events = require "tests.lua.support.events"
+local helpers = require "tests.lua.saving.helpers"
+local showcase = require "tests.lua.saving.showcase"
+local worlds = require "tests.lua.support.worlds"
+
+local SAVE = helpers.read_file "tests/fixtures/version1.save"
+local RECORD = helpers.read_file "tests/fixtures/version1.entity"
+
+-- A reader that knows only what docs/save-format.md says. It returns the tags that it met.
+local function walk(bytes)
+  local at, seen = 11, {}
+  local function uint()
+    local number, scale = 0, 1
+    repeat
+      local byte = bytes:byte(at)
+      number, scale, at = number + byte % 128 * scale, scale * 128, at + 1
+    until byte < 128
+    return number
+  end
+  local function skip(size)
+    at = at + size
+  end
+  local function value()
+    local code = uint()
+    local follows = (code == 3 or code == 4 or code >= 6) and uint()
+    skip(code == 5 and 8 or code == 6 and follows or 0)
+  end
+  local read = {
+    u = uint,
+    v = value,
+    s = function()
+      skip(uint())
+    end,
+  }
+  -- The fields of the sections that end in further sections.
+  local fields = {
+    [2] = "uuu",
+    [6] = "sssss",
+    [8] = "ussvuu",
+    [10] = "suvv",
+    [12] = "su",
+    [14] = "suvu",
+    [16] = "ussuuus",
+    [18] = "usuuvu",
+    [20] = "usuuuvu",
+    [32] = "suuv",
+  }
+  local function sections(last)
+    while at <= last do
+      local tag, size = uint(), uint()
+      local finish = at + size - 1
+      seen[tag] = true
+      for letter in (fields[tag] or ""):gmatch "." do
+        read[letter]()
+      end
+      skip(fields[tag] and 0 or size)
+      sections(finish)
+    end
+    assert.equal(last + 1, at)
+  end
+  sections(#bytes - 8)
+  return seen
+end
+
+describe("a version 1 save", function()
+  it("has every section that the format describes", function()
+    local seen = walk(SAVE)
+    for tag = 2, 56, 2 do
+      assert.is_true(seen[tag], "section " .. tag)
+    end
+  end)
+
+  it("opens with everything in it", function()
+    local world = brawl.load(worlds.new())
+    assert.same({ "Ponder" }, events.names(assert(world:restore(SAVE)).lost))
+    local knight, witch, squire = world:find "knight", world:find "witch", world:find "squire"
+    assert.same({ 1.5501, 3, 0.37 }, { world:time(), knight.level, squire.time_scale })
+    assert.same({ 2 ^ 52, "Sir \0 Ümlaut" }, { knight:get "gold", knight:get "title" })
+    assert.same(
+      { true, 20, 121 },
+      { knight:get "flying", knight:get "strength", knight:get "speed" }
+    )
+    assert.same({ 2, 1 }, { knight:tag_count "Oath", (knight:charges "Dash") })
+    assert.same({ "Fly", "Parry" }, events.names(knight:casts()))
+    assert.equal(witch, knight:effects({ key = "ward" })[1].params.by)
+    assert.equal(3, knight:effects("Bleed")[1].stacks)
+    assert.is_false(squire:effects("Haste")[1].active)
+  end)
+
+  it("plays on as the world that it was made from does", function()
+    local restored, original = brawl.load(worlds.new()), brawl.load(worlds.new(nil, { seed = 9 }))
+    assert(restored:restore(SAVE))
+    worlds.reported(showcase(original), "Ponder")
+    assert.equal(original:hash(), restored:hash())
+    original:find("witch"):casts()[3]:cancel()
+    for _, world in ipairs { original, restored } do
+      world:update(0)
+      world:find("knight"):send("Event.Attack", { source = world:find "witch" })
+      world:update(40)
+    end
+    assert.equal(original:hash(), restored:hash())
+  end)
+end)
+
+describe("a version 1 entity record", function()
+  it("opens with everything in it", function()
+    local knight = assert(brawl.load(worlds.new()):import(RECORD))
+    assert.same({ "knight", 2 ^ 52, 18 }, { knight.name, knight:get "gold", knight:get "strength" })
+    assert.same(
+      { "Renew", "Shield", "Inspired", "Bleed", "Banner", "Recovering", "Inspired" },
+      events.names(knight:effects())
+    )
+  end)
+end)
