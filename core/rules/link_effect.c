@@ -95,8 +95,11 @@ static gk_stacking link_stacking(const gk_linker *linker, gk_stacking stacking) 
     gk_check_choice(linker, "gk_stack_by", (int)stacking.by, GK_STACK_BY_SOURCE);
     gk_check_choice(linker, "gk_stack_duration", (int)stacking.duration, GK_DURATION_INDEPENDENT);
     gk_check_choice(linker, "gk_stack_keep", (int)stacking.keep, GK_KEEP_HIGHEST_LEVEL);
-    if (stacking.limit > GK_MAX_STACKS)
-        gk_mistake(linker, GK_ERROR_LIMIT, "limit must be at most %d", GK_MAX_STACKS);
+    bool each = stacking.duration == GK_DURATION_INDEPENDENT;
+    int most = each ? GK_MAX_INDEPENDENT_STACKS : GK_MAX_STACKS;
+    if (stacking.limit > (uint32_t)most)
+        gk_mistake(linker, GK_ERROR_LIMIT, "limit must be at most %d%s", most,
+                   each ? " with a timer for each stack" : "");
     GK_ZERO(stacking.max_duration);
     return stacking;
 }

@@ -284,7 +284,7 @@ TEST(the_books_balance_through_random_reloads) {
         check_books(pair[0]);
         check_books(pair[1]);
         gk_entity entity = pair[heads()];
-        apply(entity, heads() || heads() ? effect_name : "Banner");
+        apply(entity, gk_next_up_to(&seed, 3) ? effect_name : "Banner");
         assert_ok(gk_set_modifiers(world, entity, "ring", MODIFIERS(ADD(attribute_name, 1))));
         assert_true(activate(entity, ability_name) < GK_REFUSED_ERROR);
         wait_for(heads() ? 0.5 : 1);
@@ -294,6 +294,56 @@ TEST(the_books_balance_through_random_reloads) {
     gk_contributions left;
     assert_ok(gk_list_modifiers(world, pair[0], NULL, 0, &left));
     assert_int_equal(left.count, 1);
+}
+
+static uint64_t state_hash(void) {
+    uint64_t hash = 0;
+    assert_ok(gk_hash(world, &hash));
+    return hash;
+}
+
+TEST(the_same_rules_again_leave_the_hash_as_it_was) {
+    gk_entity entity = spawn(NULL);
+    seed = 2;
+    for (int round = 0; round < 200; round++) {
+        define_random_variant();
+        assert_ok(gk_set_rules(world, rules, &(gk_reload_options){.force = true}, NULL));
+        apply(entity, heads() ? effect_name : "Banner");
+        assert_true(activate(entity, ability_name) < GK_REFUSED_ERROR);
+        wait_for(0.7);
+        uint64_t before = state_hash();
+        load_rules();
+        assert_int_equal(state_hash(), before);
+    }
+}
+
+TEST(an_older_save_is_carried_over_like_a_running_world) {
+    static char copy[16384];
+    spawn(NULL);
+    seed = 3;
+    define_random_variant();
+    load_rules();
+    for (int round = 0; round < 200; round++) {
+        gk_entity entity = gk_entity_by_id(world, 1);
+        apply(entity, effect_name);
+        assert_true(activate(entity, ability_name) < GK_REFUSED_ERROR);
+        wait_for(0.7);
+        gk_bytes saved;
+        assert_ok(gk_save(world, &saved));
+        assert_in_range(saved.size, 1, sizeof copy);
+        saved.data = memcpy(copy, saved.data, saved.size);
+        define_random_variant();
+        assert_ok(gk_set_rules(world, rules, &(gk_reload_options){.force = true}, NULL));
+        forget_rules();
+        double reloaded[] = {value_of(entity, "stacks"), value_of(entity, "cap"),
+                             cooldown_left(entity, ability_name)};
+        assert_ok(gk_restore(world, saved, &(gk_load_options){.drop_missing = true}, NULL));
+        entity = gk_entity_by_id(world, 1);
+        assert_value(entity, "stacks", reloaded[0]);
+        assert_value(entity, "cap", reloaded[1]);
+        assert_number(cooldown_left(entity, ability_name), reloaded[2]);
+        check_books(entity);
+    }
 }
 
 int main(void) {
@@ -310,6 +360,8 @@ int main(void) {
         SCENE_TEST(a_scripted_amount_keeps_its_dead_sources_last_value),
         SCENE_TEST(an_aura_can_come_change_and_go),
         SCENE_TEST(the_books_balance_through_random_reloads),
+        SCENE_TEST(the_same_rules_again_leave_the_hash_as_it_was),
+        SCENE_TEST(an_older_save_is_carried_over_like_a_running_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,20 +94,24 @@ TEST(effect_fields_agree){
                                                                       def.stacking.limit = 3)
         BAD_TIMED("limit must be at most", def.stacking.by = GK_STACK_BY_SOURCE,
                   def.stacking.limit = GK_MAX_STACKS + 1)
-            BAD_TIMED("max_duration caps extending", def.stacking.max_duration = gk_constant(9))
-                BAD_TIMED("on_resume needs active_when", def.on_resume = GK_RESUME_TICK)
-                    BAD_TIMED("on_block needs immunity", def.on_block = ANY_HOOK)
-                        BAD_TIMED("needs both an effect and targets", def.aura.effect = "Linger")
-                            BAD_TIMED("\"Stab\" is instant", def.aura.effect = "Stab",
-                                      def.aura.targets = ANY_HOOK)
-                                BAD_TIMED("\"might\" is derived",
-                                          def.intercept = NAMED_HOOKS({"might", ANY_HOOK}))
-                                    BAD_TIMED("\"Ping\" is listed twice",
-                                              def.on_event = NAMED_HOOKS({"Ping", ANY_HOOK},
-                                                                         {"Ping", ANY_HOOK}))
-                                        BAD_TIMED("immunity: unknown effect",
-                                                  def.immunity = LIST(gk_filters, gk_filter,
-                                                                      {.name = "?"}))}
+            BAD_TIMED("with a timer for each stack", def.stacking.by = GK_STACK_BY_TARGET,
+                      def.stacking.duration = GK_DURATION_INDEPENDENT,
+                      def.stacking.limit = GK_MAX_INDEPENDENT_STACKS + 1)
+                BAD_TIMED("max_duration caps extending", def.stacking.max_duration = gk_constant(9))
+                    BAD_TIMED("on_resume needs active_when", def.on_resume = GK_RESUME_TICK)
+                        BAD_TIMED("on_block needs immunity", def.on_block = ANY_HOOK)
+                            BAD_TIMED("needs both an effect and targets",
+                                      def.aura.effect = "Linger")
+                                BAD_TIMED("\"Stab\" is instant", def.aura.effect = "Stab",
+                                          def.aura.targets = ANY_HOOK)
+                                    BAD_TIMED("\"might\" is derived",
+                                              def.intercept = NAMED_HOOKS({"might", ANY_HOOK}))
+                                        BAD_TIMED("\"Ping\" is listed twice",
+                                                  def.on_event = NAMED_HOOKS({"Ping", ANY_HOOK},
+                                                                             {"Ping", ANY_HOOK}))
+                                            BAD_TIMED("immunity: unknown effect",
+                                                      def.immunity = LIST(gk_filters, gk_filter,
+                                                                          {.name = "?"}))}
 
 TEST(hits_go_to_stored_bases_in_written_order){
     BAD_INSTANT("\"might\" is derived", def.instant.list = MODIFIERS(ADD("might", 1)))

@@ -211,6 +211,23 @@ TEST(additions_may_refer_to_the_running_rules) {
     assert_fails(gk_add_rules(world, rules), GK_ERROR_RULES, "\"Stab\": is already defined");
 }
 
+HOOK(add_the_rules) {
+    return gk_add_rules(hook_world, rules);
+}
+
+TEST(a_handler_may_add_rules_with_listeners) {
+    gk_entity entity = spawn(NULL);
+    gk_listener adder = {.notice = GK_ON_EVENT, "Learn", .hook = CALLS(add_the_rules)};
+    gk_listener added = {.notice = GK_ON_EVENT, "Ping", .hook = CALLS(log_notice)};
+    assert_ok(gk_listen(world, &adder, NULL));
+    assert_ok(gk_rules_add_listener(rules, &added, NULL));
+    define_number("wisdom", 2);
+    assert_ok(gk_send(world, entity, named("Learn"), NULL));
+    assert_ok(gk_send(world, entity, named("Ping"), NULL));
+    assert_value(entity, "wisdom", 2);
+    assert_log("Ping sent");
+}
+
 TEST(a_failed_addition_leaves_nothing_behind) {
     define_pool("health", 100);
     gk_entity entity = start_with(NULL);
@@ -254,6 +271,7 @@ int main(void) {
         SCENE_TEST(a_chain_of_ten_thousand_links_and_a_cycle_of_them_is_abridged),
         SCENE_TEST(archetypes_and_auras_cannot_loop),
         SCENE_TEST(additions_may_refer_to_the_running_rules),
+        SCENE_TEST(a_handler_may_add_rules_with_listeners),
         SCENE_TEST(a_failed_addition_leaves_nothing_behind),
         SCENE_TEST(tags_declared_later_must_cover_those_in_use),
     };
