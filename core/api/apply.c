@@ -29,9 +29,16 @@ static GK_NOINLINE gk_status apply_in_full(gk_world *world, gk_entity target, gk
 
 gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_apply_options *options,
                    gk_effect *effect) {
-    if (gk_quick_apply(world, target, name, options, effect))
-        return GK_OK;
-    return apply_in_full(world, target, name, options, effect);
+    const gk_effect_rule *rule = gk_effect_named(world, name);
+    gk_index started = 0;
+    bool done = rule && rule->simple &&
+                (rule->flat_instant.attribute
+                     ? gk_quick_instant(world, target, rule, options)
+                     : (started = gk_quick_start(world, target, rule, options)) != 0);
+    if (!done)
+        return apply_in_full(world, target, name, options, effect);
+    GK_GIVE(effect, gk_effect_handle(world, started));
+    return GK_OK;
 }
 
 static gk_status prepare_polled(gk_world *world, gk_entity source, gk_name name,

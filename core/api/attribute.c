@@ -22,22 +22,26 @@ static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribut
 
 static GK_NOINLINE gk_status read_attribute(gk_world *world, gk_entity entity, gk_name attribute,
                                             gk_read read, const gk_strings *tags, gk_value *value) {
+    gk_index index = gk_entity_index(world, entity);
+    gk_index record = world->hook.depth && gk_attribute_named(world, attribute)
+                          ? gk_attribute_of(world, index, attribute)
+                          : 0;
+    /* Only a context can make a hook's read fail, so most need no guard. */
+    if (record && !tags && !(gk_attribute_at(world, record)->flags & GK_ATTRIBUTE_CONTEXTUAL)) {
+        GK_GIVE(value, gk_read_part(world, index, attribute, read, world->hook.context));
+        return GK_OK;
+    }
     gk_status status = gk_poll_before_read(world, entity);
     return status == GK_OK ? read_polled(world, entity, attribute, read, tags, value) : status;
 }
 
 /* The record, when reading it is no more than a lookup. */
-GK_INLINE gk_index looked_up(gk_world *world, gk_entity entity, gk_name name) {
+GK_INLINE gk_index looked_up(const gk_world *world, gk_entity entity, gk_name name) {
     gk_index index = gk_entity_index(world, entity);
-    if (!index || gk_entity_at(world, index)->has_bound || name >> GK_KEY_BITS)
+    if (!index || gk_entity_at(world, index)->has_bound ||
+        (name >> GK_KEY_BITS | world->hook.depth))
         return 0;
-    gk_index attribute = gk_attribute_of(world, index, name);
-    if (world->hook.depth && attribute) {
-        if (gk_attribute_at(world, attribute)->flags & GK_ATTRIBUTE_CONTEXTUAL)
-            return 0;
-        gk_track(world, index, GK_SIGNAL_VALUE, name);
-    }
-    return attribute;
+    return gk_attribute_of(world, index, name);
 }
 
 gk_status gk_get(gk_world *world, gk_entity entity, gk_name attribute, gk_value *value) {
@@ -48,12 +52,8 @@ gk_status gk_get(gk_world *world, gk_entity entity, gk_name attribute, gk_value 
     return GK_OK;
 }
 
-gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute, double *number) {
-    const gk_attribute_record *record = gk_attribute_at(world, looked_up(world, entity, attribute));
-    if (record->type == GK_NUMBER) {
-        GK_GIVE(number, record->value.number);
-        return GK_OK;
-    }
+static GK_NOINLINE gk_status read_as_number(gk_world *world, gk_entity entity, gk_name attribute,
+                                            double *number) {
     gk_value value = gk_nil();
     gk_status status = gk_get(world, entity, attribute, &value);
     if (status == GK_OK && !gk_is_numeric(value.type))
@@ -62,6 +62,14 @@ gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute, do
     if (status == GK_OK)
         GK_GIVE(number, gk_to_number(value));
     return status;
+}
+
+gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute, double *number) {
+    const gk_attribute_record *record = gk_attribute_at(world, looked_up(world, entity, attribute));
+    if (record->type != GK_NUMBER)
+        return read_as_number(world, entity, attribute, number);
+    GK_GIVE(number, record->value.number);
+    return GK_OK;
 }
 
 gk_status gk_get_in_context(gk_world *world, gk_entity entity, gk_name attribute, gk_strings tags,

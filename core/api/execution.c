@@ -29,12 +29,27 @@ static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, g
     return GK_END(world, GK_OK);
 }
 
+/* A number for the target, with room to note it, cannot fail and so needs no guard. */
+static bool request_quickly(gk_world *world, gk_effect effect, gk_name attribute, gk_value amount) {
+    const gk_attribute_rule *rule = gk_attribute_named(world, attribute);
+    gk_index index = gk_effect_index(world, effect);
+    gk_request request = {gk_effect_at(world, index)->target, attribute, amount};
+    if (!rule || rule->derived || !gk_is_numeric(rule->type) || !index ||
+        index != world->hook.effect || world->requests.count == world->requests.capacity ||
+        gk_convert(&request.amount, rule->type, rule->round) != GK_OK)
+        return false;
+    world->requests.items[world->requests.count++] = request;
+    return true;
+}
+
 gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute, gk_value amount,
                            gk_entity entity) {
     gk_status status = need_running(
         world, GK_CALL_EXECUTE,
         "change is only allowed in an execution: the function given as `instant` or `tick`");
-    return status == GK_OK ? request_change(world, effect, attribute, amount, entity) : status;
+    if (status != GK_OK || (!entity.stamp && request_quickly(world, effect, attribute, amount)))
+        return status;
+    return request_change(world, effect, attribute, amount, entity);
 }
 
 gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute, gk_value *amount) {

@@ -18,8 +18,7 @@ static GK_NOINLINE gk_status append_in_full(gk_world *world, gk_index cast, cons
                                             size_t count) {
     GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
     for (size_t i = 0; i < count; i++)
-        if ((unsigned)values[i].type > GK_ENTITY ||
-            (values[i].type == GK_NUMBER && isnan(values[i].as.number)))
+        if (!gk_can_pack(values[i]))
             GK_RAISE(world, GK_ERROR_ARGUMENT, "a journal takes only plain values, and no NaN");
     if (!gk_journal_add(world, cast, values, count))
         give_up_journal(world, cast,
@@ -32,6 +31,8 @@ gk_status gk_journal_append(gk_world *world, gk_cast cast, const gk_value *value
     if (!index)
         return gk_stale(world, cast.stamp, GK_CASTS);
     if (gk_cast_at(world, index)->unreplayable || gk_cast_at(world, index)->phase == GK_CAST_ENDED)
+        return GK_OK;
+    if (!gk_in_hook(world) && gk_journal_add_in_place(world, index, values, count))
         return GK_OK;
     gk_status status = append_in_full(world, index, values, count);
     if (status == GK_ERROR_MEMORY && !gk_in_hook(world)) {

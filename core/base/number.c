@@ -57,7 +57,7 @@ gk_value gk_by_value(gk_value value) {
     return (double)whole == value.as.number ? gk_integer(whole) : value;
 }
 
-bool gk_values_equal(gk_value a, gk_value b) {
+bool gk_others_equal(gk_value a, gk_value b) {
     if (a.type != b.type)
         return gk_is_numeric(a.type) && gk_is_numeric(b.type) && gk_to_number(a) == gk_to_number(b);
     switch (a.type) {
@@ -73,12 +73,6 @@ bool gk_values_equal(gk_value a, gk_value b) {
     default:
         return a.as.integer == b.as.integer;
     }
-}
-
-bool gk_less(gk_value a, gk_value b) {
-    if (a.type == GK_INTEGER && b.type == GK_INTEGER)
-        return a.as.integer < b.as.integer;
-    return gk_to_number(a) < gk_to_number(b);
 }
 
 bool gk_sum(gk_value a, gk_value b, gk_value *sum) {
@@ -124,14 +118,12 @@ double gk_power(double base, uint32_t exponent) {
     return result;
 }
 
-gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding) {
+gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding) {
     if (!gk_is_numeric(type) || !gk_is_numeric(value->type))
         return value->type == type ? GK_OK : GK_ERROR_TYPE;
     if (!gk_is_finite(*value))
         return GK_ERROR_NOT_FINITE;
-    if (type == GK_NUMBER) {
-        *value = gk_number(gk_to_number(*value) + 0.0);
-    } else if (value->type == GK_NUMBER) {
+    if (value->type == GK_NUMBER) {
         double number = value->as.number;
         if (rounding == GK_ROUND_NEAREST)
             number = round(number);

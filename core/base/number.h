@@ -32,8 +32,18 @@ gk_value gk_string_of(const char *text, size_t length);
 gk_value gk_zero_of(gk_type type);
 /* A whole number as an integer, where one can hold it; anything else as it is. */
 gk_value gk_by_value(gk_value value);
-bool gk_values_equal(gk_value a, gk_value b);
-bool gk_less(gk_value a, gk_value b);
+bool gk_others_equal(gk_value a, gk_value b);
+
+GK_INLINE bool gk_values_equal(gk_value a, gk_value b) {
+    return a.type == GK_NUMBER && b.type == GK_NUMBER ? a.as.number == b.as.number
+                                                      : gk_others_equal(a, b);
+}
+
+GK_INLINE bool gk_less(gk_value a, gk_value b) {
+    if (a.type == GK_INTEGER && b.type == GK_INTEGER)
+        return a.as.integer < b.as.integer;
+    return gk_to_number(a) < gk_to_number(b);
+}
 
 /* Exact for two integers, in which case false means overflow; otherwise floating-point. */
 bool gk_sum(gk_value a, gk_value b, gk_value *sum);
@@ -42,9 +52,16 @@ bool gk_times_count(gk_value a, uint32_t count, gk_value *product);
 /* By repeated multiplication, which unlike pow is the same everywhere. */
 double gk_power(double base, uint32_t exponent);
 
+gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding);
+
 /* Makes a value fit a type, rounding for an integer and dropping the sign of zero. Returns
  * GK_ERROR_TYPE, GK_ERROR_NOT_FINITE or GK_ERROR_OVERFLOW if it cannot. */
-gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding);
+GK_INLINE gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding) {
+    if (type != GK_NUMBER || !gk_is_finite(*value))
+        return gk_convert_other(value, type, rounding);
+    *value = gk_number(gk_to_number(*value) + 0.0);
+    return GK_OK;
+}
 
 double gk_curve_at(gk_curve_points points, double level);
 

@@ -8,8 +8,12 @@
 
 #include "state/world.h"
 
-bool gk_quick_apply(gk_world *world, gk_entity target, gk_name name,
-                    const gk_apply_options *options, gk_effect *effect);
+/* For an effect with a flat_instant. */
+bool gk_quick_instant(gk_world *world, gk_entity target, const gk_effect_rule *rule,
+                      const gk_apply_options *options);
+/* For any other simple effect. Returns it, or 0. */
+gk_index gk_quick_start(gk_world *world, gk_entity target, const gk_effect_rule *rule,
+                        const gk_apply_options *options);
 bool gk_quick_remove(gk_world *world, gk_effect effect);
 /* It may leave an ended cast for gk_dispatch to release. */
 bool gk_quick_activate(gk_world *world, gk_entity entity, gk_name ability,

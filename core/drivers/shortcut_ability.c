@@ -31,12 +31,16 @@ GK_INLINE bool plan_cost(gk_world *world, quick_cast *plan, gk_index owner, gk_p
         /* A repeat would have to be summed first. */
         if (!write || plan->count != i + 1 || !write->rule->pool || write->rule->min.attribute)
             return false;
+        if (write->rule->type == GK_NUMBER) {
+            write->base.number -= cost.items[i].amount.number;
+            if (write->base.number <
+                (write->rule->min.value.type == GK_NIL ? 0 : write->rule->least))
+                return false;
+            continue;
+        }
         gk_value amount = cost.items[i].amount.constant, least = write->rule->min.value;
-        amount = amount.type == GK_INTEGER ? gk_integer(-amount.as.integer)
-                                           : gk_number(-amount.as.number);
-        if (!gk_add_to_write(write, amount) ||
-            gk_less(gk_cell_value(world, write->rule->type, write->base),
-                    least.type == GK_NIL ? gk_integer(0) : least))
+        if (amount.type != GK_INTEGER || !gk_add_to_write(write, gk_integer(-amount.as.integer)) ||
+            write->base.integer < least.as.integer)
             return false;
     }
     return true;
@@ -49,8 +53,7 @@ GK_INLINE bool plan_quick_cast(gk_world *world, quick_cast *plan, const gk_abili
         return false;
     for (size_t i = 0; i < rule->applies.count; i++) {
         const gk_effect_rule *effect = gk_effect_named(world, rule->applies.items[i].effect);
-        if (!effect->simple || effect->duration.kind != GK_MAGNITUDE_NONE ||
-            !effect->flat_instant.attribute)
+        if (!effect->flat_instant.attribute)
             return false;
         gk_quick_write *write = write_for(world, plan, target, effect->flat_instant.attribute);
         if (!write || !gk_add_to_write(write, effect->flat_instant.amount))
@@ -95,7 +98,7 @@ bool gk_quick_activate(gk_world *world, gk_entity entity, gk_name ability,
         return false;
     gk_index index = gk_grant_of(world, owner, ability);
     gk_grant_record *grant = GK_RAW(world, gk_grant_record, GK_GRANTS, index);
-    gk_ticks cooldown = gk_constant_ticks(&rule->cooldown);
+    gk_ticks cooldown = rule->cooldown.ticks;
     bool readable = world->dispatching || world->options.on_release.fn;
     quick_cast plan;
     if (!gk_is_granted(world, index) || grant->spent >= rule->charges ||

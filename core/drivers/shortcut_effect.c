@@ -34,9 +34,18 @@ GK_INLINE void discard_raw(gk_world *world, gk_pool_id id, size_t size, gk_index
     gk_pool_give(&world->store.pools[id], size, index);
 }
 
-static bool nothing_watches_effects(const gk_world *world, gk_index entity) {
+GK_INLINE bool nothing_watches_effects(const gk_world *world, gk_index entity) {
     return !gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_EFFECTS) &&
            !gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_MODIFIERS);
+}
+
+GK_INLINE bool close_modified_write(gk_world *world, gk_quick_write *write, gk_index without,
+                                    const gk_term *with) {
+    write->value = write->base;
+    return (gk_fold_quickly(world, write->record->modifiers, without, with, &write->value.number) &&
+            write->value.number >= write->rule->least &&
+            write->value.number <= write->rule->most) ||
+           gk_close_bounded_write(world, write, without, with);
 }
 
 /* One write for each term, on a different attribute each. `going` is the first record, for a
@@ -47,7 +56,7 @@ GK_INLINE bool plan_modifiers(gk_world *world, gk_index entity, gk_terms terms, 
         return false;
     for (size_t i = 0; i < terms.count; i++) {
         if (!gk_open_write(world, entity, terms.items[i].attribute, &writes[i]) ||
-            !gk_close_modified_write(world, &writes[i], going, going ? NULL : &terms.items[i]))
+            !close_modified_write(world, &writes[i], going, going ? NULL : &terms.items[i]))
             return false;
         for (size_t j = 0; j < i; j++)
             if (writes[j].record == writes[i].record)
@@ -57,14 +66,14 @@ GK_INLINE bool plan_modifiers(gk_world *world, gk_index entity, gk_terms terms, 
     return true;
 }
 
-static void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
-                           const gk_quick_write *writes) {
+GK_INLINE void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
+                              const gk_quick_write *writes) {
     gk_index *chain = &GK_RAW(world, gk_effect_record, GK_EFFECTS, effect)->modifiers;
     for (size_t i = 0; i < terms.count; i++) {
         gk_index index =
             gk_pool_take(&world->store.pools[GK_MODIFIERS], sizeof(gk_modifier_record));
         gk_modifier_record *modifier = GK_RAW(world, gk_modifier_record, GK_MODIFIERS, index);
-        modifier->value.number = gk_to_number(terms.items[i].amount.constant) + 0.0;
+        modifier->value.number = terms.items[i].amount.number + 0.0;
         modifier->attribute = (gk_index)(writes[i].record - gk_attribute_at(world, 0));
         modifier->owner = effect;
         modifier->term = (uint16_t)i;
@@ -77,11 +86,11 @@ static void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
     }
 }
 
-static GK_NOINLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule,
-                                          gk_index target, gk_index source) {
+GK_INLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule, gk_index target,
+                                 gk_index source) {
     gk_quick_write writes[MOST_QUICK_MODIFIERS];
-    gk_ticks duration = gk_constant_ticks(&rule->duration);
-    gk_ticks period = rule->period.kind ? gk_constant_ticks(&rule->period) : GK_NEVER;
+    gk_ticks duration = rule->duration.ticks;
+    gk_ticks period = rule->period.kind ? rule->period.ticks : GK_NEVER;
     if (!duration || !period || rule->instant.terms.count ||
         world->program.adjusters[GK_ADJUST_DURATION].count ||
         !plan_modifiers(world, target, rule->modifiers, 0, writes) ||
@@ -116,31 +125,34 @@ GK_INLINE bool has_only_a_source(const gk_apply_options *options) {
            !options->params.count && !options->tags.count && !options->key && !options->prepared;
 }
 
-bool gk_quick_apply(gk_world *world, gk_entity target, gk_name name,
-                    const gk_apply_options *options, gk_effect *effect) {
-    const gk_effect_rule *rule = gk_effect_named(world, name);
-    gk_index receiver = gk_entity_index(world, target), source = receiver, started = 0;
-    if (!rule || !rule->simple || !receiver || !gk_is_passive(gk_entity_at(world, receiver)) ||
+/* The source, if nothing stands in the way of a quick application; otherwise 0. */
+GK_INLINE gk_index quick_source(const gk_world *world, gk_index target,
+                                const gk_apply_options *options) {
+    if (!target || !gk_is_passive(gk_entity_at(world, target)) ||
         !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) |
                                     GK_HEARD(GK_ON_EFFECT_APPLIED)))
-        return false;
-    if (options) {
-        source = options->source.stamp ? gk_entity_index(world, options->source) : receiver;
-        if (!source || !has_only_a_source(options) || !gk_is_passive(gk_entity_at(world, source)))
-            return false;
-    }
-    if (rule->duration.kind != GK_MAGNITUDE_NONE) {
-        started = start_quickly(world, rule, receiver, source);
-        if (!started)
-            return false;
-    } else if (!rule->flat_instant.attribute ||
-               !gk_quick_hit(world, receiver, rule->flat_instant.attribute,
-                             rule->flat_instant.amount)) {
-        return false;
-    }
-    if (effect)
-        *effect = gk_effect_handle(world, started);
-    return gk_count_change(world);
+        return 0;
+    if (!options)
+        return target;
+    gk_index source = options->source.stamp ? gk_entity_index(world, options->source) : target;
+    return has_only_a_source(options) && gk_is_passive(gk_entity_at(world, source)) ? source : 0;
+}
+
+bool gk_quick_instant(gk_world *world, gk_entity target, const gk_effect_rule *rule,
+                      const gk_apply_options *options) {
+    const gk_flat_change *flat = &rule->flat_instant;
+    gk_index index = gk_entity_index(world, target);
+    return quick_source(world, index, options) &&
+           (gk_quickest_hit(world, gk_entity_at(world, index), flat, flat->number) ||
+            gk_quick_hit(world, index, flat, 1)) &&
+           gk_count_change(world);
+}
+
+GK_NOINLINE gk_index gk_quick_start(gk_world *world, gk_entity target, const gk_effect_rule *rule,
+                                    const gk_apply_options *options) {
+    gk_index index = gk_entity_index(world, target), source = quick_source(world, index, options);
+    gk_index effect = source ? start_quickly(world, rule, index, source) : 0;
+    return effect && gk_count_change(world) ? effect : 0;
 }
 
 bool gk_quick_expire(gk_world *world, gk_index effect) {

@@ -6,7 +6,7 @@
 #include "state/handle.h"
 #include "state/pool.h"
 #include "state/timer.h"
-#include "values/reading.h"
+#include "values/attribute.h"
 
 #define GK_HEARD(notice) (1U << (notice))
 
@@ -46,9 +46,7 @@ GK_INLINE bool gk_open_write(gk_world *world, gk_index entity, gk_name name,
     write->rule = (const gk_attribute_rule *)(const void *)world->program.symbols.items[name]
                       .rules[GK_ATTRIBUTE];
     write->base = write->record->base;
-    return write->record->flags == GK_ATTRIBUTE_PLAIN && !write->rule->on_change.fn &&
-           !gk_dependents(world, entity, GK_SIGNAL_VALUE, name) &&
-           !gk_dependents(world, entity, GK_SIGNAL_BASE, name);
+    return write->record->flags == GK_ATTRIBUTE_PLAIN;
 }
 
 /* `amount` is a constant from the rules. */
@@ -63,26 +61,46 @@ GK_INLINE bool gk_add_to_write(gk_quick_write *write, gk_value amount) {
     return true;
 }
 
-/* The same as gk_close_write, with one modifier left out or one term added, either of them 0. */
-bool gk_close_modified_write(gk_world *world, gk_quick_write *write, gk_index without,
-                             const gk_term *with);
+/* Works out the value and clamps a pool's base, with one modifier left out or one term added. */
+bool gk_close_bounded_write(gk_world *world, gk_quick_write *write, gk_index without,
+                            const gk_term *with);
 
-/* Works out the value, and clamps a pool's base. */
-GK_INLINE bool gk_close_write(gk_world *world, gk_quick_write *write) {
-    const gk_attribute_rule *rule = write->rule;
-    if (write->record->modifiers || rule->type != GK_NUMBER ||
-        (rule->min.attribute | rule->max.attribute))
-        return gk_close_modified_write(world, write, 0, NULL);
-    double value = write->base.number + 0.0;
-    write->base.number = value;
-    if (rule->max.value.type != GK_NIL && value > rule->max.value.as.number)
-        value = rule->max.value.as.number;
-    if (rule->min.value.type != GK_NIL && value < rule->min.value.as.number)
-        value = rule->min.value.as.number;
-    write->value.number = value;
-    if (rule->pool)
-        write->base.number = value;
+/* One stage of adds, percents and multipliers, in the formula's own order. False for any other. */
+GK_INLINE bool gk_fold_quickly(const gk_world *world, gk_index first, gk_index without,
+                               const gk_term *with, double *value) {
+    double add = 0, percent = 0, multiply = 1;
+    bool has_percent = false;
+    for (gk_index at = first; at || with; at = gk_modifier_at(world, at)->link.next) {
+        const gk_modifier_record *modifier = gk_modifier_at(world, at);
+        unsigned op = at ? modifier->op : (unsigned)with->op;
+        double operand = at ? modifier->value.number : with->amount.number;
+        with = at ? with : NULL;
+        if (modifier->flags & GK_MODIFIER_FANCY)
+            return false;
+        if ((at && at == without) || modifier->flags & (GK_MODIFIER_INHIBITED | GK_MODIFIER_OFF))
+            continue;
+        if (op == GK_ADD) {
+            add += operand;
+        } else if (op == GK_PERCENT) {
+            percent += operand;
+            has_percent = true;
+        } else if (op == GK_MULTIPLY) {
+            multiply *= operand;
+        } else {
+            return false;
+        }
+    }
+    *value += add;
+    if (has_percent)
+        *value = *value * (100 + percent) / 100;
+    *value = *value * multiply + 0.0;
     return true;
+}
+
+GK_INLINE bool gk_close_write(gk_world *world, gk_quick_write *write) {
+    write->value = write->base;
+    return gk_base_stands_alone(write->record, write->rule, write->base.number) ||
+           gk_close_bounded_write(world, write, 0, NULL);
 }
 
 GK_INLINE void gk_make_write(const gk_quick_write *write) {
@@ -90,22 +108,19 @@ GK_INLINE void gk_make_write(const gk_quick_write *write) {
     write->record->value = write->value;
 }
 
-/* Adds one constant to one base, whole. */
-GK_INLINE bool gk_quick_hit(gk_world *world, gk_index entity, gk_name attribute, gk_value amount) {
-    gk_quick_write write;
-    if (!gk_open_write(world, entity, attribute, &write) || !gk_add_to_write(&write, amount) ||
-        !gk_close_write(world, &write))
-        return false;
-    gk_make_write(&write);
-    return true;
-}
+/* Adds a constant, times a count, to one base, whole. */
+bool gk_quick_hit(gk_world *world, gk_index entity, const gk_flat_change *flat, uint32_t count);
 
-/* A constant time above 0, or else 0. */
-GK_INLINE gk_ticks gk_constant_ticks(const gk_amount *amount) {
-    double seconds = gk_to_number(amount->constant);
-    return seconds > 0 && (seconds <= GK_MAX_SECONDS || seconds == GK_FOREVER)
-               ? gk_to_ticks(seconds)
-               : 0;
+/* The same, for when the new base stands alone. */
+GK_INLINE bool gk_quickest_hit(gk_world *world, const gk_entity_record *entity,
+                               const gk_flat_change *flat, double amount) {
+    gk_index attribute = gk_map_get(world, &entity->map, GK_KEY(GK_KEY_ATTRIBUTE, flat->attribute));
+    gk_attribute_record *record = GK_RAW(world, gk_attribute_record, GK_ATTRIBUTES, attribute);
+    double base = record->base.number + amount;
+    if (!gk_base_stands_alone(record, flat->rule, base))
+        return false;
+    record->value.number = record->base.number = base;
+    return true;
 }
 
 GK_INLINE bool gk_has_room_for(const gk_world *world, gk_pool_id id, uint32_t count) {

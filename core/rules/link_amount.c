@@ -68,6 +68,9 @@ gk_amount gk_link_amount(const gk_linker *linker, const gk_magnitude *magnitude,
         return amount;
     if (amount.kind == GK_MAGNITUDE_CONSTANT) {
         amount.constant = link_amount_constant(linker, magnitude->value, use);
+        amount.number = gk_to_number(amount.constant);
+        if (amount.number > 0 && (amount.number <= GK_MAX_SECONDS || amount.number == GK_FOREVER))
+            amount.ticks = gk_to_ticks(amount.number);
         return amount;
     }
     amount.snapshot = magnitude->snapshot && use->lasting;

@@ -230,12 +230,15 @@ static bool effect_is_simple(const gk_effect_rule *rule) {
            terms_are_plain(rule->modifiers);
 }
 
-static gk_flat_change flat_change_of(gk_terms terms) {
-    gk_flat_change flat = {0, gk_nil()};
+static gk_flat_change flat_change_of(const gk_linker *linker, gk_terms terms) {
+    gk_flat_change flat = {0, gk_nil(), 0, NULL};
     if (terms.count == 1 && terms.items->op == GK_ADD && terms_are_plain(terms) &&
         terms.items->amount.kind == GK_MAGNITUDE_CONSTANT) {
         flat.attribute = terms.items->attribute;
         flat.amount = terms.items->amount.constant;
+        flat.number = terms.items->amount.number;
+        flat.rule = (const gk_attribute_rule *)(const void *)gk_program_find(
+            linker->program, GK_ATTRIBUTE, flat.attribute);
     }
     return flat;
 }
@@ -293,9 +296,10 @@ static void link_effect_draft(const gk_linker *linker, const gk_draft *draft) {
     rule->source_reads = list_effect_amounts(linker, rule, amount_reads_source);
     rule->required_params = list_effect_amounts(linker, rule, amount_needs_param);
     rule->simple = effect_is_simple(rule);
-    rule->flat_instant = flat_change_of(rule->instant.terms);
+    if (rule->simple && rule->duration.kind == GK_MAGNITUDE_NONE)
+        rule->flat_instant = flat_change_of(linker, rule->instant.terms);
     if (!rule->on_tick.fn)
-        rule->flat_tick = flat_change_of(rule->tick.terms);
+        rule->flat_tick = flat_change_of(linker, rule->tick.terms);
 }
 
 static void list_effect_needs(const gk_def *def, const char *names[GK_MAX_NEEDS]) {

@@ -21,6 +21,8 @@ typedef struct gk_amount {
     bool numeric;      /* false only for an override of a boolean or a string */
     gk_name attribute; /* for SOURCE and TARGET */
     gk_value constant; /* by value, so whole numbers are integers; for PARAM, the default */
+    double number;     /* a numeric constant */
+    gk_ticks ticks;    /* the same as a time, or 0 if it cannot be one */
     const char *param;
     gk_curve_points points;
     gk_hook hook;
@@ -84,6 +86,8 @@ typedef struct gk_attribute_rule {
     gk_name derive_from;
     double derive_scale, derive_offset;
     gk_limit min, max;
+    /* A number between these needs no clamping. Where a bound is an attribute, none is. */
+    double least, most;
     gk_hook derive, calculate, before_change, on_change, get, set;
 } gk_attribute_rule;
 
@@ -118,11 +122,14 @@ typedef struct gk_amounts {
 typedef struct gk_flat_change {
     gk_name attribute;
     gk_value amount;
+    double number;
+    const gk_attribute_rule *rule;
 } gk_flat_change;
 
 typedef struct gk_effect_rule {
     gk_label label;
-    gk_flat_change flat_instant, flat_tick; /* flat_tick only with no on_tick */
+    gk_flat_change flat_instant,
+        flat_tick; /* the first only if simple and instant; the second with no on_tick */
     gk_amount duration, period, chance, max_duration;
     gk_script instant, tick;
     gk_terms modifiers;

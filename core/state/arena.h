@@ -15,6 +15,8 @@ static inline char *gk_arena_bytes(const gk_world *world, uint32_t offset) {
 
 gk_blob gk_blob_new(gk_world *world, const void *bytes, size_t size);
 void gk_blob_free(gk_world *world, gk_blob blob);
+/* The size of its block, which for 64 KiB is exactly that. */
+size_t gk_blob_capacity(gk_blob blob);
 /* Makes it longer by `size` unset bytes. It may move. */
 gk_blob gk_blob_extend(gk_world *world, gk_blob blob, size_t size);
 
@@ -37,7 +39,7 @@ static inline const gk_test *gk_blob_test(const gk_world *world, gk_blob blob) {
     return (const gk_test *)(const void *)gk_blob_text(world, blob);
 }
 
-static inline gk_value gk_cell_value(const gk_world *world, gk_type type, gk_cell cell) {
+GK_INLINE gk_value gk_cell_value(const gk_world *world, gk_type type, gk_cell cell) {
     gk_value value = {type, 0, {0}};
     if (type == GK_STRING) {
         value.length = cell.text.size ? cell.text.size - 1 : 0;

@@ -45,6 +45,15 @@ static gk_index *edit_node_sources(gk_world *world, gk_node node) {
     }
 }
 
+void gk_update_watched(gk_world *world, gk_index entity, gk_name name) {
+    gk_index attribute = gk_lookup(world, entity, GK_KEY_ATTRIBUTE, name);
+    bool watched = gk_dependents(world, entity, GK_SIGNAL_VALUE, name) ||
+                   gk_dependents(world, entity, GK_SIGNAL_BASE, name);
+    if (attribute &&
+        watched != ((gk_attribute_at(world, attribute)->flags & GK_ATTRIBUTE_WATCHED) != 0))
+        gk_edit_attribute(world, attribute)->flags ^= GK_ATTRIBUTE_WATCHED;
+}
+
 static void set_edge_listed(gk_world *world, gk_index edge, bool listed) {
     uint32_t key = gk_edge_at(world, edge)->key;
     gk_entity_record *entity = gk_edit_entity(world, gk_edge_at(world, edge)->entity);
@@ -56,6 +65,8 @@ static void set_edge_listed(gk_world *world, gk_index edge, bool listed) {
     entity->watchers = listed ? entity->watchers + 1 : entity->watchers - 1;
     if (first != was_first)
         gk_map_set(world, &entity->map, key, first);
+    if (!(first && was_first) && GK_KEY_HIGH(key) <= GK_SIGNAL_BASE)
+        gk_update_watched(world, gk_edge_at(world, edge)->entity, GK_KEY_LOW(key));
 }
 
 void gk_forget_reads(gk_world *world, gk_node node) {

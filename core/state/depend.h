@@ -24,10 +24,13 @@ void gk_forget_reads(gk_world *world, gk_node node);
 gk_index gk_node_sources(const gk_world *world, gk_node node);
 
 /* The first edge that depends on something. */
-static inline gk_index gk_dependents(const gk_world *world, gk_index entity, gk_aspect aspect,
-                                     uint32_t low) {
+GK_INLINE gk_index gk_dependents(const gk_world *world, gk_index entity, gk_aspect aspect,
+                                 uint32_t low) {
     return gk_entity_at(world, entity)->watchers ? gk_lookup(world, entity, aspect, low) : 0;
 }
+
+/* Brings an attribute's WATCHED flag up to date, if the entity has it. */
+void gk_update_watched(gk_world *world, gk_index entity, gk_name name);
 
 /* Has a node computed again before the operation ends. */
 void gk_mark_dirty(gk_world *world, gk_node node);

@@ -19,6 +19,21 @@ bool gk_journal_add(gk_world *world, gk_index cast, const gk_value *values, size
     return true;
 }
 
+bool gk_journal_add_in_place(gk_world *world, gk_index cast, const gk_value *values, size_t count) {
+    gk_blob *journal = &GK_RAW(world, gk_cast_record, GK_CASTS, cast)->journal;
+    size_t size = journal->size, room = gk_blob_capacity(*journal);
+    char *bytes = gk_arena_bytes(world, journal->offset);
+    for (size_t i = 0; i < count; i++) {
+        size_t most =
+            GK_PACKED_OVERHEAD + (values[i].type == GK_STRING ? (size_t)values[i].length : 0);
+        if (most > room - size || !gk_can_pack(values[i]))
+            return false;
+        size += gk_pack(bytes + size, values[i]);
+    }
+    journal->size = (uint32_t)size;
+    return true;
+}
+
 void gk_journal_reset(gk_world *world, gk_index cast, bool unreplayable) {
     gk_cast_record *record = gk_edit_cast(world, cast);
     gk_totals *totals = &world->store.totals;

@@ -18,7 +18,7 @@ static inline uint32_t gk_map_home(const gk_map *map, uint32_t key) {
 }
 
 /* The slot that holds the key, or the empty one where it would go. */
-static inline uint32_t gk_map_place(const gk_world *world, const gk_map *map, uint32_t key) {
+GK_INLINE uint32_t gk_map_place(const gk_world *world, const gk_map *map, uint32_t key) {
     const gk_map_slot *slots = gk_map_slots(world, map);
     uint32_t place = gk_map_home(map, key);
     while (slots[place].key != key && slots[place].key)
@@ -27,7 +27,7 @@ static inline uint32_t gk_map_place(const gk_world *world, const gk_map *map, ui
 }
 
 /* 0 if the key is absent. */
-static inline uint32_t gk_map_get(const gk_world *world, const gk_map *map, uint32_t key) {
+GK_INLINE uint32_t gk_map_get(const gk_world *world, const gk_map *map, uint32_t key) {
     return gk_map_slots(world, map)[gk_map_place(world, map, key)].value;
 }
 
@@ -35,8 +35,8 @@ static inline uint32_t gk_map_get(const gk_world *world, const gk_map *map, uint
 void gk_map_set(gk_world *world, gk_map *map, uint32_t key, uint32_t value);
 void gk_map_free(gk_world *world, gk_map map);
 
-static inline uint32_t gk_lookup(const gk_world *world, gk_index entity, gk_aspect aspect,
-                                 uint32_t low) {
+GK_INLINE uint32_t gk_lookup(const gk_world *world, gk_index entity, gk_aspect aspect,
+                             uint32_t low) {
     return gk_map_get(world, &gk_entity_at(world, entity)->map, GK_KEY(aspect, low));
 }
 

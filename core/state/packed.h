@@ -5,6 +5,14 @@
 
 #include "base/number.h"
 
+/* The most that a value takes, apart from a string's own bytes. */
+#define GK_PACKED_OVERHEAD 12
+
+static inline bool gk_can_pack(gk_value value) {
+    return (unsigned)value.type <= GK_ENTITY &&
+           !(value.type == GK_NUMBER && isnan(value.as.number));
+}
+
 /* Writes the value, unless `bytes` is NULL, and returns its size. */
 size_t gk_pack(char *bytes, gk_value value);
 /* Reads what gk_pack wrote and returns its size. A string points into `bytes`. */

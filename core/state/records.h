@@ -103,7 +103,9 @@ enum {
     GK_ATTRIBUTE_CONTEXTUAL = 4, /* has a modifier with a context */
     /* A number or integer whose rule has no hook, `derive`, `meta` or ratio, nor has its archetype.
      */
-    GK_ATTRIBUTE_PLAIN = 8
+    GK_ATTRIBUTE_PLAIN = 8,
+    GK_ATTRIBUTE_HANDLED = 16, /* has on_change */
+    GK_ATTRIBUTE_WATCHED = 32  /* an edge depends on its value or base */
 };
 
 typedef struct gk_attribute_record {

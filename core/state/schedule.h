@@ -25,23 +25,32 @@ static inline gk_index gk_schedule_first(const gk_world *world) {
 /* Puts the first timer of a run in the heap's `place`, and moves it up or down from there. */
 void gk_schedule_sift(gk_world *world, uint32_t place, gk_index timer);
 
-/* These pass over a paused timer. */
-GK_INLINE void gk_schedule_add(gk_world *world, gk_index timer) {
-    gk_timer_record *timers = GK_RAW_TIMERS(world), *record = &timers[timer];
-    record->next = record->previous = 0;
-    if (record->due == GK_NEVER)
-        return;
+/* Adds timers that are linked and in order, from `first` to `last`, which ends them. */
+GK_INLINE void gk_schedule_chain(gk_world *world, gk_index first, gk_index last) {
+    gk_timer_record *timers = GK_RAW_TIMERS(world), *record = &timers[first];
     uint64_t sort = ((uint64_t)record->span + (record->order >> 62)) * 0x9e3779b97f4a7c15ULL;
     gk_index *hint = &world->store.totals.tail_hints[sort >> (64 - GK_TAIL_HINT_BITS)];
     gk_timer_record *tail = &timers[*hint];
-    /* A hint may be out of date, but the end of any run will do. */
-    if (tail->previous && !tail->next && !gk_timer_before(record, tail)) {
-        tail->next = timer;
+    gk_pool *heap = &world->store.pools[GK_HEAP];
+    /* A hint may be out of date, but the end of any other run will do. */
+    if (*hint != last && tail->previous && !tail->next && !gk_timer_before(record, tail)) {
+        tail->next = first;
         record->previous = *hint;
+    } else if (++heap->count > 2) {
+        gk_schedule_sift(world, heap->count - 1, first);
     } else {
-        gk_schedule_sift(world, world->store.pools[GK_HEAP].count++, timer);
+        *GK_RAW(world, gk_index, GK_HEAP, 1) = first;
+        record->previous = GK_RUN_HEAD | 1;
     }
-    *hint = timer;
+    *hint = last;
+}
+
+/* These pass over a paused timer. */
+GK_INLINE void gk_schedule_add(gk_world *world, gk_index timer) {
+    gk_timer_record *record = &GK_RAW_TIMERS(world)[timer];
+    record->next = record->previous = 0;
+    if (record->due != GK_NEVER)
+        gk_schedule_chain(world, timer, timer);
 }
 
 GK_INLINE void gk_schedule_remove(gk_world *world, gk_index timer) {
@@ -60,19 +69,8 @@ GK_INLINE void gk_schedule_remove(gk_world *world, gk_index timer) {
     }
 }
 
-/* The same, for the timer that fires next: its heir usually just takes its place. */
-GK_INLINE void gk_schedule_remove_first(gk_world *world, gk_index timer) {
-    gk_timer_record *timers = GK_RAW_TIMERS(world);
-    gk_index *heap = GK_RAW(world, gk_index, GK_HEAP, 0), heir = timers[timer].next;
-    uint32_t end = world->store.pools[GK_HEAP].count;
-    if (!heir || (end > 2 && gk_timer_before(&timers[heap[2]], &timers[heir])) ||
-        (end > 3 && gk_timer_before(&timers[heap[3]], &timers[heir]))) {
-        gk_schedule_remove(world, timer);
-        return;
-    }
-    heap[1] = heir;
-    timers[heir].previous = GK_RUN_HEAD | 1;
-    timers[timer].next = timers[timer].previous = 0;
-}
+/* The timers from the first to fire up to `last`, in one run, have all been given later times that
+ * keep their order. */
+void gk_schedule_move_front(gk_world *world, gk_index last);
 
 #endif

@@ -44,8 +44,10 @@ void gk_attribute_fit_rule(gk_world *world, gk_index attribute) {
     bool plain = gk_is_numeric(rule->type) && !needs_extra && !rule->derived && !rule->meta &&
                  !rule->before_change.fn && !gk_calculator_of(world, attribute).fn;
     gk_attribute_record *record = gk_edit_attribute(world, attribute);
-    record->flags =
-        (uint8_t)((record->flags & ~GK_ATTRIBUTE_PLAIN) | (plain ? GK_ATTRIBUTE_PLAIN : 0));
+    record->flags = (uint8_t)((record->flags & ~(GK_ATTRIBUTE_PLAIN | GK_ATTRIBUTE_HANDLED)) |
+                              (plain ? GK_ATTRIBUTE_PLAIN : 0) |
+                              (rule->on_change.fn ? GK_ATTRIBUTE_HANDLED : 0));
+    gk_update_watched(world, record->entity, record->name);
     if (rule->get.fn)
         gk_edit_entity(world, record->entity)->has_bound = true;
     if (!rule->derived)
@@ -171,6 +173,14 @@ static gk_value report_meta(gk_world *world, gk_index attribute, gk_value amount
 
 gk_value gk_write_base(gk_world *world, gk_index attribute, gk_value base) {
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    const gk_attribute_record *before = gk_attribute_at(world, attribute);
+    if (world->options.shortcuts && !world->batches && !world->listeners.count[GK_ON_ATTRIBUTE] &&
+        !before->change && base.type == GK_NUMBER &&
+        gk_base_stands_alone(before, rule, base.as.number)) {
+        gk_attribute_record *record = gk_edit_attribute(world, attribute);
+        record->value.number = record->base.number = base.as.number;
+        return base;
+    }
     gk_value old = gk_stored_base(world, attribute);
     if (rule->derived)
         GK_RAISE(world, GK_ERROR_ARGUMENT,
@@ -200,6 +210,8 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
                           bool rounds) {
     gk_value fitted = value;
     gk_status status = gk_convert(&fitted, rule->type, rule->round);
+    if (status == GK_OK && (rounds || gk_values_equal(fitted, value)))
+        return fitted;
     const char *name = gk_text_of(world, rule->label.name);
     if (status == GK_ERROR_TYPE)
         GK_RAISE(world, status, "attribute \"%s\" takes %s, not %s", name,
@@ -207,10 +219,8 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
                  gk_type_phrase(value.type == GK_INTEGER ? GK_NUMBER : value.type));
     if (status != GK_OK)
         GK_RAISE(world, status, "attribute \"%s\": %s", name, gk_status_text(status));
-    if (!rounds && !gk_values_equal(fitted, value))
-        GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" takes an integer, not %.14g", name,
-                 value.as.number);
-    return fitted;
+    GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" takes an integer, not %.14g", name,
+             value.as.number);
 }
 
 gk_value gk_base_plus(gk_world *world, gk_index attribute, gk_value amount) {

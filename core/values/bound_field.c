@@ -61,9 +61,8 @@ void gk_poll_field(gk_world *world, gk_index attribute) {
         gk_write_base(world, attribute, base);
 }
 
-void gk_poll_fields(gk_world *world, gk_index entity) {
-    const gk_entity_record *record = gk_entity_at(world, entity);
-    if (!record->has_bound || record->ended || world->hook.depth)
+void gk_poll_each_field(gk_world *world, gk_index entity) {
+    if (gk_entity_at(world, entity)->ended || world->hook.depth)
         return;
     gk_names names = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
     for (size_t i = 0; i < names.count; i++)

@@ -4,7 +4,7 @@
 
 #include "state/depend.h"
 
-static inline gk_index gk_attribute_of(const gk_world *world, gk_index entity, gk_name name) {
+GK_INLINE gk_index gk_attribute_of(const gk_world *world, gk_index entity, gk_name name) {
     return gk_lookup(world, entity, GK_KEY_ATTRIBUTE, name);
 }
 

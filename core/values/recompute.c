@@ -202,7 +202,25 @@ static bool unstick(gk_world *world) {
     return true;
 }
 
+/* One value with no hooks and no dependents needs no ordering, and its edges cannot have changed.
+ */
+static bool recompute_alone(gk_world *world) {
+    gk_node node = world->dirty.items[0];
+    if (world->dirty.count != 1 || GK_KEY_HIGH(node) != GK_NODE_VALUE ||
+        !world->options.shortcuts || world->refreshing ||
+        (gk_attribute_at(world, GK_KEY_LOW(node))->flags & ~GK_ATTRIBUTE_HANDLED) !=
+            GK_ATTRIBUTE_PLAIN ||
+        !gk_node_is_live(world, node))
+        return false;
+    world->dirty.count = 0;
+    gk_outcome outcome = gk_node_compute(world, node);
+    (void)gk_node_store(world, node, &outcome);
+    return true;
+}
+
 void gk_recompute(gk_world *world) {
+    if (recompute_alone(world))
+        return;
     gather_work(world);
     do {
         for (gk_node node; (node = gk_ready_pop(world)) != 0;) {
