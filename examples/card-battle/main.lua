@@ -14,11 +14,15 @@ world:on("hit", "health", function(hit)
   print(("    %s loses %d to %s"):format(hit.target.name, -hit.amount, hit.effect))
 end)
 
+---@param name string
+---@return gasket.Entity
 local function enter(name)
   return world:spawn(name, { name = name, object = world:definition("archetype", name).data.deck })
 end
 
 -- The world's generator deals the cards, so a seed gives the same battle on every Lua.
+---@param deck string[]
+---@return string[]
 local function draw(deck)
   local pile, hand = {}, {}
   for index, card in ipairs(deck) do
@@ -30,6 +34,8 @@ local function draw(deck)
   return hand
 end
 
+---@param fighter gasket.Entity
+---@return boolean
 local function standing(fighter)
   return fighter:get("health") > 0
 end

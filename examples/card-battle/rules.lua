@@ -43,6 +43,8 @@ effect "Weak" {
   stacking = { limit = 1, duration = "extend" },
 }
 
+---@param damage integer
+---@return table
 local function strike(damage)
   return { "Strike", params = { damage = damage } }
 end

@@ -2,6 +2,7 @@
 -- Five seconds later it is back in full, and cannot be hurt for a moment.
 require "common"
 
+---@return number
 local function nothing()
   return 0
 end

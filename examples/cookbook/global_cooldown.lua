@@ -11,6 +11,8 @@ effect "GlobalCooldown" {
   blocks = "Spell",
 }
 
+---@param factor number
+---@return fun(cast: gasket.Cast)
 local function strike(factor)
   return function(cast)
     cast:apply("GlobalCooldown", cast.owner)

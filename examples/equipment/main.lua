@@ -13,6 +13,8 @@ local ITEMS = {
 }
 
 -- The slot is the ledger's key, so a new item replaces the old one and nothing counts twice.
+---@param e gasket.Entity
+---@param name string
 local function equip(e, name)
   e:set_modifiers(ITEMS[name].slot, ITEMS[name].modifiers)
 end
@@ -21,6 +23,7 @@ local body = { speed = 100 }
 local recruit = world:spawn("Adventurer", { object = body, attributes = { health = 60 } })
 local captain = world:spawn("Captain", { object = { speed = 90 } })
 
+---@param what string
 local function show(what)
   local attack, health, most =
     recruit:get("attack"), recruit:get("health"), recruit:get("max_health")

@@ -256,6 +256,26 @@ describe("a cast that is rebuilt from its journal", function()
     )
   end)
 
+  it("prints a host's whole numbers alike, before and after", function()
+    local host = {
+      measure = function()
+        return 6 / 2, 5 / 2
+      end,
+    }
+    local world, _, _, log = start(
+      [[
+        local text = table.concat({ host.measure() }, " ")
+        host.log(text)
+        cast:wait(1)
+        host.log(text)
+      ]],
+      nil,
+      host
+    )
+    resume(world, 1)
+    assert.same({ "3 2.5", "3 2.5", "finished" }, log:take())
+  end)
+
   it("keeps the entities and effects that it was given", function()
     local world, _, _, log = start(
       [[

@@ -96,6 +96,14 @@ describe("a magnitude", function()
     end)
   end
 
+  it("may draw random numbers, unless tracking would run it again", function()
+    local world, _, target = with_magnitude "function() return math.random(3, 3) end"
+    target:apply "Set"
+    check.refused("error", target:apply "Hold")
+    worlds.reported(world, "Hold", "random")
+    assert.equal(3, target:get "out")
+  end)
+
   it("is read once for a duration or a period", function()
     local world = worlds.new(ATTRIBUTES .. [[
       effect "Dot" { duration = { source = "power" }, period = { source = "power", scale = 0.2 },
