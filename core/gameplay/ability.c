@@ -113,8 +113,7 @@ void gk_follow_grant(gk_world *world, gk_index grant) {
         gk_edit_grant(world, grant)->announced = granted;
         if (!granted)
             gk_cancel_ability(world, record.entity, record.name);
-        else if ((trigger == GK_TRIGGER_GRANTED || trigger == GK_TRIGGER_TAG_PRESENT) &&
-                 !world->refreshing)
+        else if (trigger == GK_TRIGGER_GRANTED || trigger == GK_TRIGGER_TAG_PRESENT)
             gk_post(world, GK_POST_TRIGGER, record.entity, record.name);
     }
     if (!granted && !record.spent)

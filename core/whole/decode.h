@@ -27,6 +27,16 @@ void gk_decode_all(gk_decoder *decoder, gk_reader *in);
 
 void gk_decode_entity(gk_decoder *decoder, gk_reader *in);
 
+/* decode_values.c */
+
+/* NULL if it is not defined. */
+gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in);
+gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in);
+/* Makes an amount one that its operation can take, or else nil, which gives false. */
+bool gk_fit_saved_amount(gk_world *world, gk_saved_amount *amount, gk_name attribute);
+/* The same for each of an entry's. One that does not fit is noted as missing. */
+bool gk_fit_saved_entry(gk_decoder *decoder, gk_saved_entry *saved);
+
 /* decode_parts.c */
 
 #define GK_DECODED(decoder, type, count)                                                           \

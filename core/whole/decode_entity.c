@@ -1,9 +1,6 @@
 /* One entity's record. What names a definition that is gone is read, and then left out. */
 #include "whole/decode.h"
 
-#include "values/modifier.h"
-#include "whole/migrate.h"
-
 /* Appends to a list through the address of its last `next`, unless the item is NULL. */
 #define GK_APPEND(end, item) ((*(end) = (item)) != NULL ? (void)((end) = &(*(end))->next) : (void)0)
 
@@ -47,60 +44,6 @@ static void release_saved_holds(gk_decoder *decoder, gk_saved_hold *hold) {
     }
 }
 
-static void note_retyped(gk_decoder *decoder, gk_name attribute) {
-    gk_note_missing(decoder, GK_ATTRIBUTE, gk_text_of(decoder->world, attribute),
-                    "has another type now");
-}
-
-static bool fit_saved_value(gk_value *value, const gk_attribute_rule *rule) {
-    return value->type == GK_NIL || gk_convert(value, rule->type, rule->round) == GK_OK;
-}
-
-static void follow_saved_default(const gk_decoder *decoder, gk_saved_attribute *saved) {
-    gk_value base =
-        gk_default_base(&decoder->world->program, decoder->last_entity->archetype, saved->name);
-    if (base.type == GK_NIL || saved->base.type == GK_NIL || gk_values_equal(base, saved->base))
-        return;
-    saved->base = base;
-    saved->anchor = gk_nil();
-}
-
-static gk_saved_attribute *decode_attribute(gk_decoder *decoder, gk_reader *in) {
-    gk_saved_attribute *saved = GK_DECODED(decoder, gk_saved_attribute, 1);
-    saved->name = gk_decode_definition(decoder, in, GK_ATTRIBUTE, true);
-    bool was_default = gk_scan_uint(in, GK_SAVED_DEFAULT_BASE) != 0;
-    saved->base = gk_scan_value(in);
-    saved->value = gk_scan_value(in);
-    gk_expect(in, saved->base.type != GK_NIL, "an attribute has no base");
-    if (saved->value.type == GK_NIL)
-        saved->value = saved->base;
-    gk_reader body;
-    for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
-        if (tag == GK_SECTION_RATIO) {
-            saved->anchor = gk_scan_value(&body);
-            saved->anchor_max = gk_decode_number(&body);
-            saved->last_max = gk_decode_number(&body);
-        } else if (tag == GK_SECTION_BEFORE_CHANGE) {
-            saved->raw = gk_scan_value(&body);
-            saved->prior = gk_scan_value(&body);
-            gk_expect(in, saved->raw.type == saved->prior.type, "a value has the wrong type");
-        } else {
-            gk_skip_section(in, tag);
-        }
-    }
-    const gk_attribute_rule *rule = gk_attribute_named(decoder->world, saved->name);
-    if (rule && !(fit_saved_value(&saved->base, rule) && fit_saved_value(&saved->value, rule) &&
-                  fit_saved_value(&saved->anchor, rule) && fit_saved_value(&saved->raw, rule) &&
-                  fit_saved_value(&saved->prior, rule))) {
-        note_retyped(decoder, saved->name);
-        GK_ZERO(*saved);
-        saved->name = rule->label.name;
-    }
-    if (was_default)
-        follow_saved_default(decoder, saved);
-    return rule ? saved : NULL;
-}
-
 static gk_saved_tag *decode_tag_count(gk_decoder *decoder, gk_reader *in) {
     gk_saved_tag *saved = GK_DECODED(decoder, gk_saved_tag, 1);
     saved->name = gk_decode_tag(decoder, in);
@@ -129,50 +72,6 @@ static gk_saved_grant *decode_grant(gk_decoder *decoder, gk_reader *in) {
     return saved->name ? saved : NULL;
 }
 
-static gk_saved_amount *decode_amount(gk_decoder *decoder, gk_reader *in) {
-    gk_saved_amount *saved = GK_DECODED(decoder, gk_saved_amount, 1);
-    saved->attribute = gk_decode_definition(decoder, in, GK_ATTRIBUTE, false);
-    saved->op = (gk_op)gk_scan_uint(in, GK_MAX);
-    saved->off = gk_scan_uint(in, 1) != 0;
-    saved->value = gk_scan_value(in);
-    gk_reader body;
-    for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
-        if (tag != GK_SECTION_READ) {
-            gk_skip_section(in, tag);
-            continue;
-        }
-        saved->read.attribute = gk_decode_definition(decoder, &body, GK_ATTRIBUTE, true);
-        saved->read.from_source = (uint8_t)gk_scan_uint(&body, 1);
-        saved->read.read = (uint8_t)gk_scan_uint(&body, GK_READ_BONUS);
-        saved->read.scale = gk_decode_number(&body);
-        saved->read.offset = gk_decode_number(&body);
-    }
-    return saved;
-}
-
-/* Makes an amount one that its operation can take, or else nil. */
-static bool fit_saved_amount(gk_world *world, gk_saved_amount *amount, gk_name attribute) {
-    const gk_attribute_rule *rule = gk_attribute_named(world, attribute);
-    gk_value fitted = amount->value;
-    bool fits = rule && fitted.type != GK_NIL &&
-                (gk_is_numeric(rule->type) || amount->op == GK_OVERRIDE) &&
-                gk_fit_operand(world, &fitted, amount->op, attribute, 1, "") == GK_OK;
-    /* A fraction times the stacks may be whole, and is a float all the same. */
-    if (!fits || amount->value.type != GK_NUMBER)
-        amount->value = fits ? fitted : gk_nil();
-    return fits;
-}
-
-static bool fit_saved_entry(gk_decoder *decoder, gk_saved_entry *saved) {
-    for (gk_saved_amount *amount = saved->amounts; amount; amount = amount->next) {
-        if (!fit_saved_amount(decoder->world, amount, saved->attribute)) {
-            note_retyped(decoder, saved->attribute);
-            return false;
-        }
-    }
-    return true;
-}
-
 static gk_saved_entry *decode_entry(gk_decoder *decoder, gk_reader *in, uint64_t *previous) {
     gk_saved_entry *saved = GK_DECODED(decoder, gk_saved_entry, 1);
     saved->serial = decode_serial(decoder, in, previous);
@@ -188,7 +87,7 @@ static gk_saved_entry *decode_entry(gk_decoder *decoder, gk_reader *in, uint64_t
     gk_reader body;
     for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
         if (tag == GK_SECTION_AMOUNT) {
-            gk_saved_amount *amount = decode_amount(decoder, &body);
+            gk_saved_amount *amount = gk_decode_amount(decoder, &body);
             gk_expect(in, (int)amount->op > last_op, "a modifier's operations are out of order");
             last_op = (int)amount->op;
             GK_APPEND(amounts, amount);
@@ -209,7 +108,7 @@ static gk_saved_entry *decode_entry(gk_decoder *decoder, gk_reader *in, uint64_t
     gk_expect(in, saved->key && saved->amounts && !(saved->when && saved->condition),
               "a ledger entry is incomplete");
     note_serial(decoder, saved->serial, NULL);
-    return saved->attribute && fit_saved_entry(decoder, saved) ? saved : NULL;
+    return saved->attribute && gk_fit_saved_entry(decoder, saved) ? saved : NULL;
 }
 
 static void decode_effect_sections(gk_decoder *decoder, gk_reader *in, gk_saved_effect *saved) {
@@ -231,9 +130,9 @@ static void decode_effect_sections(gk_decoder *decoder, gk_reader *in, gk_saved_
         } else if (tag == GK_SECTION_AURA) {
             saved->aura = decode_timer(decoder, &body, 1);
         } else if (tag == GK_SECTION_AMOUNT) {
-            gk_saved_amount *amount = decode_amount(decoder, &body);
+            gk_saved_amount *amount = gk_decode_amount(decoder, &body);
             amount->off =
-                !fit_saved_amount(decoder->world, amount, amount->attribute) || amount->off;
+                !gk_fit_saved_amount(decoder->world, amount, amount->attribute) || amount->off;
             GK_APPEND(amounts, amount);
         } else if (tag == GK_SECTION_PARAMS) {
             saved->params = gk_decode_params(decoder, &body);
@@ -333,7 +232,7 @@ static void decode_entity_sections(gk_decoder *decoder, gk_reader *in, gk_saved_
     gk_reader body;
     for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
         if (tag == GK_SECTION_ATTRIBUTE)
-            GK_APPEND(attributes, decode_attribute(decoder, &body));
+            GK_APPEND(attributes, gk_decode_attribute(decoder, &body));
         else if (tag == GK_SECTION_TAG)
             GK_APPEND(tags, decode_tag_count(decoder, &body));
         else if (tag == GK_SECTION_GRANT)

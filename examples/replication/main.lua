@@ -2,14 +2,14 @@
 -- It needs LuaSocket and dkjson.
 --     lua main.lua [SEED]
 local here = arg[0]:match "^(.-)[^/\\]*$"
-local seed = tonumber(arg[1]) or 1
+local interpreter, seed = arg[-1], tonumber(arg[1]) or 1
 
 local function quoted(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
 end
 
 local function start(script, ...)
-  local words = { quoted(arg[-1]), quoted(here .. script) }
+  local words = { quoted(interpreter), quoted(here .. script) }
   for _, word in ipairs { ... } do
     words[#words + 1] = quoted(word)
   end

@@ -108,6 +108,28 @@ describe("an exported entity", function()
     assert.equal(1000, away:time())
   end)
 
+  it("sets its bound fields, and is news to values that count the entities", function()
+    local rules = [[
+      attribute "crowd" { derive = function() return #world:entities() end }
+      attribute "speed" {
+        get = function(e) return e.object.speed end,
+        set = function(e, value) e.object.speed = value end,
+      }
+    ]]
+    local first, second, object = worlds.new(rules), worlds.new(rules), { speed = 1 }
+    local cart = first:spawn(nil, { name = "cart", object = { speed = 100 } })
+    cart:set_modifier("oil", { "speed", add = 20 })
+    second:spawn(nil, { name = "ox", object = { speed = 5 } })
+    local log = events.record(second)
+    cart = assert(second:import(cart:export(), {
+      object = function()
+        return object
+      end,
+    }))
+    assert.same({ 120, 100, 2 }, { object.speed, cart:base "speed", cart:get "crowd" })
+    assert.same({ "spawned cart", "attribute ox crowd 2 1" }, log:take())
+  end)
+
   it("is refused where its name is in use, when damaged, and for a bad time away", function()
     local record = hero:export()
     local hash = home:hash()

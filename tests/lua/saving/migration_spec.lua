@@ -100,6 +100,39 @@ describe("a save from older rules", function()
     assert.same({ "New", "State.Lit" }, helpers.moved(world, rules):find("orc"):tags())
   end)
 
+  it("starts a passive that the archetype has gained", function()
+    local rules = edited('{ "Torch" }', '{ "Torch", "Thorns" }')
+      .. 'ability "Thorns" { trigger = "granted", applies = { "Glow" } }'
+    orc = helpers.moved(world, rules):find "orc"
+    assert.equal(2, orc:tag_count "State.Lit")
+  end)
+
+  it("loses a cast whose script no longer matches its journal", function()
+    local fresh = helpers.moved(world, edited('cast:hold "Glow"', 'cast:cue "Cue.Spark"'))
+    local log = events.record(fresh, { "ability_ended" })
+    fresh:update(5)
+    worlds.reported(fresh, "Torch")
+    assert.same({ "ability_ended Torch lost" }, log:take())
+    assert.is_false(fresh:find("orc"):has "State.Lit")
+  end)
+
+  it("still opens when made after a reload took its archetype and a condition away", function()
+    assert(world:load_rules("rules.lua", OLD .. 'condition "wet" (function() return true end)'))
+    orc:set_modifier("mud", { "speed", add = -3, when = { condition = "wet" } })
+    local rules = OLD:gsub('archetype "Orc".*', "")
+    check.contains(select(2, worlds.new(rules):restore(world:save())), '"Orc"', '"wet"')
+    assert(world:load_rules("rules.lua", rules))
+    assert.equal(world:hash(), helpers.moved(world, rules):hash())
+  end)
+
+  it("is unchanged by a restore after an attribute was defined during play", function()
+    world:spawn()
+    world:define("attribute", "luck", { base = 7 })
+    local hash = world:hash()
+    assert(world:restore(world:save()))
+    assert.equal(hash, world:hash())
+  end)
+
   describe("that names definitions which are gone", function()
     local rules = [[
       attribute "health" { base = 100 }

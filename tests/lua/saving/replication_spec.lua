@@ -96,6 +96,41 @@ describe("a mirror", function()
     assert.same({}, rule_log:take())
   end)
 
+  it("runs the rules' cue listeners, and reports each change of a meta attribute", function()
+    for _, world in ipairs { server, client } do
+      local more = 'attribute "pain" { meta = true } on("cue", function() host.log "cue" end)'
+      assert(world:load_rules("more.lua", more))
+    end
+    deliver()
+    local log = events.record(client, { "attribute" })
+    orc:add_base("pain", 3)
+    orc:add_base("pain", 4)
+    orc:apply "Burn"
+    deliver()
+    assert.same({ "attribute orc pain 3 0", "attribute orc pain 4 0" }, log:take())
+    assert.same({ "cue" }, rule_log:take())
+  end)
+
+  it("sees nothing through an empty list, and a feed passes over the destroyed", function()
+    local ghost = server:spawn()
+    ghost:destroy()
+    deliver { orc, ghost, orc }
+    assert.same({ "orc" }, events.names(client:entities()))
+    deliver {}
+    assert.same({}, client:entities())
+  end)
+
+  it("raises once closed, as a feed does", function()
+    for _, closed in ipairs { feed, mirror } do
+      closed:close()
+      closed:close()
+    end
+    check.raises(deliver, "feed is closed")
+    check.raises(function()
+      mirror:received()
+    end, "mirror is closed")
+  end)
+
   it("can still read an entity while it hears of its end", function()
     orc:apply "Burn"
     deliver()

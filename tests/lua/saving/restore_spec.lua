@@ -163,6 +163,30 @@ describe("restoring a save", function()
     assert.equal(first:hash(), fresh:hash())
   end)
 
+  it("keeps values that read a clock or whose hook now fails, as they were", function()
+    local rules = [[
+      attribute "born" { derive = function() return world:time() end }
+      attribute "rested" { derive = function(e) return (e:cooldown "Nap") end }
+      attribute "speed" {}
+      attribute "fuel" { base = 5 }
+      attribute "range" { derive = function(e) return 100 / e:get "fuel" end }
+      ability "Nap" { cooldown = 30 }
+      effect "Fade" { duration = 10,
+        modifiers = { { "speed", add = function(fx) return fx.remaining end } } }
+    ]]
+    local first = worlds.new(rules)
+    local cart = first:spawn(nil, { name = "cart", abilities = { "Nap" } })
+    cart:apply "Fade"
+    cart:activate "Nap"
+    cart:set_base("fuel", 0)
+    worlds.reported(first, "range")
+    first:update(4)
+    local fresh, report = helpers.moved(first, rules)
+    assert.same({ 10, 20 }, { fresh:find("cart"):get "speed", fresh:find("cart"):get "range" })
+    assert.equal(first:hash(), fresh:hash())
+    check.contains(report.warnings[1], "range")
+  end)
+
   it("changes nothing when `object` fails", function()
     hero.object = "sprite"
     local bytes = world:save()
