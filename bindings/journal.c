@@ -111,6 +111,10 @@ int gkl_open_call(lua_State *L, gkl_run *run, uint32_t key) {
         gkl_stop_misuse(L, run, GKL_LOST_WAIT);
     if (run->replaying)
         return gkl_read_entry(L, run, key);
+    /* A batch or a host function may have ended the cast and then raised an error that was caught.
+     */
+    if (!gk_cast_valid(run->frame.world->core, run->cast))
+        gkl_stop_frame(L, &run->frame, GKL_STOP_ENDED);
     if (run->calling)
         gkl_give_up_journal(L, run, "memory ran out in one of its calls");
     run->calling = true;

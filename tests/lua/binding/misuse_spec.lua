@@ -151,6 +151,14 @@ describe("a script", function()
     fails("pcall(string.gsub, 'a', '.', function() cast:wait(1) end)", "cannot wait here")
   end)
 
+  it("makes no more calls once a function that then failed has ended its cast", function()
+    local _, actor = support.actor [[
+      pcall(cast.once, cast, function() cast:cancel() error("oops") end)
+      cast.owner:add_tag("Late")]]
+    actor:activate "Act"
+    assert.is_false(actor:has "Late")
+  end)
+
   it("runs no further once its cast has ended, even inside pcall", function()
     local marks = {}
     local _, actor =
