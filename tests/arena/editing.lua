@@ -86,6 +86,19 @@ check.that("a script that fails or never returns is shown, and stops alone", fun
   end
 end)
 
+check.that("data that the engine cannot use gets a default", function()
+  local good = 'shape = "mage", color = "#6f8dff", hotbar = HOTBAR'
+  local bad = 'shape = 3, color = {}, hotbar = { "Nope", 4, "Meteor" }'
+  player.tap("return")
+  player.edit("rules/hero.lua", good, bad)
+  player.tap("mouse1")
+  player.hold("q", 0.1)
+  assert(game:hero():has("State.Casting"), "the third slot did not work")
+  check.shown("Rules reloaded")
+  check.equal(nil, app.fault, "the error")
+  player.edit("rules/hero.lua", bad, good)
+end)
+
 check.that("a wave whose script was rewritten survives a rewind", function()
   first_monster()
   player.edit("rules/waves.lua", "cast:wait(1.5)", 'cast:wait_event("Event.Kill", 1)')

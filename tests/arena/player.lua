@@ -7,8 +7,8 @@ local player = {}
 
 local FRAME = 1 / 60
 
+-- Never pumps, so the display's own pointer cannot disturb a script.
 local function dispatch()
-  love.event.pump()
   for name, a, b, c, d, e in love.event.poll() do
     love.handlers[name](a, b, c, d, e) -- luacheck: ignore 143
   end

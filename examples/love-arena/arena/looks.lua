@@ -10,7 +10,7 @@ local looks = {}
 ---@field icon? string
 ---@field text? string
 ---@field repeats? boolean Whether an ability fires again while its key is held.
----@field hotbar string[]
+---@field hotbar table<integer, string>
 
 ---@type table<string, arena.Look>
 local cache = {}
@@ -33,6 +33,17 @@ local function only(value, kind)
 end
 
 ---@param world gasket.World
+---@param names any[]
+---@return table<integer, string> slots Empty where there is no such ability.
+local function known_abilities(world, names)
+  local slots = {}
+  for slot, name in ipairs(names) do
+    slots[slot] = only(name, "string") and world:definition("ability", name) and name
+  end
+  return slots
+end
+
+---@param world gasket.World
 ---@param kind gasket.Kind
 ---@param name? string
 ---@return arena.Look
@@ -47,7 +58,7 @@ function looks.of(world, kind, name)
       icon = only(data.icon, "string"),
       text = only(data.text, "string"),
       repeats = only(data.repeats, "boolean"),
-      hotbar = only(data.hotbar, "table") or {},
+      hotbar = known_abilities(world, only(data.hotbar, "table") or {}),
     }
   end
   return cache[key]
