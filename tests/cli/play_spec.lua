@@ -88,7 +88,8 @@ not reached]]
     ["set ann mana lots"] = "mana",
     ["spawn Boxer ann"] = "ann",
     ["load rules.lua"] = "rules.lua: ",
-    ["load absent.sav"] = "absent.sav: cannot read it",
+    ["save rules.lua"] = "rules.lua: will not write",
+["load absent.sav"] = "absent.sav: cannot read it",
     ["save no/such/folder"] = "no/such/folder: cannot write it",
   } do
     it("explains, changes nothing and goes on after: " .. line, function()

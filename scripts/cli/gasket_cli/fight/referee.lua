@@ -28,10 +28,9 @@ local function is_down(fight, entity)
     return true
   elseif defeated then
     return guard.call(fight.scenario.header, actions.holds, defeated, entity)
-  elseif not (fight.health and entity:has_attribute(fight.health.name)) then
-    return false
   end
-  return entity:get(fight.health.name) <= (rules.bound(fight.health, entity, "min") or 0)
+local health = fight.health
+return health ~= nil and entity:get(health.name) <= (rules.bound(health, entity, "min") or 0) and entity:has_attribute(health.name)
 end
 
 ---@param fight gasket_cli.Fight
