@@ -84,12 +84,12 @@ not reached]]
     ["show ann bob"] = "usage: show [WHO]",
     ['cast ann "Wild'] = "a quote is not closed",
     ["wait -1"] = '"-1" is not a number of seconds',
-    ["wait 1e999"] = "gasket: ",
+    ["wait 1e8"] = "seconds up to 86400",
     ["set ann mana lots"] = "mana",
     ["spawn Boxer ann"] = "ann",
     ["load rules.lua"] = "rules.lua: ",
     ["save rules.lua"] = "rules.lua: will not write",
-["load absent.sav"] = "absent.sav: cannot read it",
+    ["load absent.sav"] = "absent.sav: cannot read it",
     ["save no/such/folder"] = "no/such/folder: cannot write it",
   } do
     it("explains, changes nothing and goes on after: " .. line, function()

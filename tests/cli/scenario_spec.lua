@@ -213,6 +213,7 @@ at(1) { "Anne", cast = "Jab" }
     ['fighter "A"'] = 'scenario.lua:2: fighter "A": what follows it must be a table, not nil',
     ["fighter { team = 1 }"] = "scenario.lua:2: fighter: its name must be a name",
     ['figter "A" {}'] = 'scenario.lua:2: unknown name "figter" (did you mean "fighter"?)',
+    ['require "mage"'] = "scenario.lua:2: require belongs in a rule file",
     ['effect "A" {}'] = "scenario.lua:2: effect belongs in a rule file",
     ['fighter "A" {}\nfighter "A" {}'] = ':3: fighter "A": "A" is already a fighter',
     ['fighter "self" {}'] = "choose another name",

@@ -78,15 +78,15 @@ describe("in a terminal,", function()
   end)
 
   it("play outlives one Ctrl-C", function()
-start_play()
-screen.press "C-c"
-screen.enter ""
-screen.await "Interrupted."
-screen.enter "show ann"
-screen.await "health 100/100"
-end)
+    start_play()
+    screen.press "C-c"
+    screen.enter ""
+    screen.await "Interrupted."
+    screen.enter "show ann"
+    screen.await "health 100/100"
+  end)
 
-it("play works without the readline library", function()
+  it("play works without the readline library", function()
     desk.write { ["readline.lua"] = 'error("not installed")' }
     start_play "LUA_PATH='./?.lua;;'"
     contains(screen.text(), "install lua-readline")

@@ -55,9 +55,9 @@ end
 ---@param content string
 function files.write(path, content)
   if path:find("%.lua$") then
-failure.raise("will not write a report or a save to a Lua file", path)
-end
-local is_device = path:find("^/dev/") ~= nil
+    failure.raise("will not write a report or a save to a Lua file", path)
+  end
+  local is_device = path:find("^/dev/") ~= nil
   local draft = is_device and path or path .. ".part"
   local file, message = io.open(draft, "wb")
   local done = nil

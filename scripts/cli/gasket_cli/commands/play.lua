@@ -50,10 +50,10 @@ return function(options)
       return typed and obey(session, typed)
     end)
     if failure.is_interrupt(problem) and prompt.interactive then
--- The interpreter catches only one Ctrl-C.
-terminal.print("\nInterrupted. Another Ctrl-C will quit.")
-elseif failure.is_interrupt(problem) then
-error(problem, 0)
+      -- The interpreter catches only one Ctrl-C.
+      terminal.print("\nInterrupted. Another Ctrl-C will quit.")
+    elseif failure.is_interrupt(problem) then
+      error(problem, 0)
     elseif not ok then
       session.failed = true
       terminal.mistakes("stderr", mistakes_of(problem))

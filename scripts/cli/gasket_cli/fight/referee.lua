@@ -29,8 +29,10 @@ local function is_down(fight, entity)
   elseif defeated then
     return guard.call(fight.scenario.header, actions.holds, defeated, entity)
   end
-local health = fight.health
-return health ~= nil and entity:get(health.name) <= (rules.bound(health, entity, "min") or 0) and entity:has_attribute(health.name)
+  local health = fight.health
+  return health ~= nil
+    and entity:get(health.name) <= (rules.bound(health, entity, "min") or 0)
+    and entity:has_attribute(health.name)
 end
 
 ---@param fight gasket_cli.Fight

@@ -5,6 +5,7 @@ local rules = require("gasket_cli.base.rules")
 
 local line = {}
 
+local LONGEST_WAIT = 86400
 local ENTITY_SLOTS = { WHO = true, TARGET = true, SOURCE = true }
 local DEFINED_SLOTS = { ARCHETYPE = true, ABILITY = true, EFFECT = true, ATTRIBUTE = true }
 
@@ -51,8 +52,8 @@ local function resolve(session, slot, word)
     return session:entity(word.text)
   elseif slot == "SECONDS" then
     local seconds = literal({ text = word.text:match("^(.-)s?$") })
-    if type(seconds) ~= "number" or seconds < 0 then
-      failure.raise('"' .. word.text .. '" is not a number of seconds')
+    if type(seconds) ~= "number" or seconds < 0 or seconds > LONGEST_WAIT then
+      failure.raise('"' .. word.text .. '" is not a number of seconds up to ' .. LONGEST_WAIT)
     end
     return seconds
   elseif slot == "VALUE" then

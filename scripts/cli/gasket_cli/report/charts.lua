@@ -119,14 +119,11 @@ function charts.histogram(values, range, unit)
         ),
       })
   end
-  return element(
-    "div.padded",
-    {
-      element("span.peak", { "tallest bar: ", tallest }),
-      element("div.histogram", columns),
-      axis(first * step, (first + size) * step, unit),
-    }
-  )
+  return element("div.padded", {
+    element("span.peak", { "tallest bar: ", tallest }),
+    element("div.histogram", columns),
+    axis(first * step, (first + size) * step, unit),
+  })
 end
 
 ---Of the points that share a step of the plot, keeps the lowest, the highest and the last.
