@@ -34,8 +34,8 @@ local to_seed = whole_number("--seed", 0, schema.LARGEST_SEED)
 ---@return { first: integer, last: integer }|nil
 ---@return string|nil message
 local function to_range(word)
-  local first, last = word:match("^(%d+)%.%.(%d+)$")
-  first, last = to_seed(first or ""), to_seed(last or "")
+  local from, to = word:match("^(%d+)%.%.(%d+)$")
+  local first, last = to_seed(from or ""), to_seed(to or "")
   if first and last and first <= last then
     return { first = first, last = last }
   end

@@ -104,7 +104,7 @@ end
 ---@param sample? gasket_cli.History
 ---@return string
 function pages.batch(figures, sample)
-  ---@type table
+  ---@type any[]
   local body =
     { element("h1", { figures.scenario }), element("p.lead", { tables.extent(figures) }) }
   if figures.change then
