@@ -35,6 +35,8 @@ typedef struct gkl_module {
     const void *printable_identity;
     int jit_off;             /* registry reference to jit.off, or 0 */
     bool is_luajit;          /* where one debug hook covers every thread */
+    int do_nothing;          /* registry reference to a function, for gkl_reclaim_thread */
+    bool ran_elsewhere;      /* on LuaJIT, since gkl_reclaim_thread */
     struct gkl_frame *frame; /* the innermost call into Lua, or NULL */
     struct gkl_run *run;     /* the cast whose calls are being journaled, or NULL */
     int open_calls;          /* between gkl_begin and gkl_end */
@@ -199,14 +201,26 @@ GKL_NORETURN void gkl_error(lua_State *L, const char *format, ...);
 GKL_NORETURN void gkl_type_error(lua_State *L, int index, const char *what, const char *expected);
 /* Raises the value on top of the stack as it is. */
 GKL_NORETURN void gkl_throw(lua_State *L);
+/* After a call on another thread, LuaJIT from before September 2023 takes that one for the running
+ * thread until a C function returns. If one raises instead, leaving compiled code then crashes. Any
+ * call on L puts it right. */
+static inline void gkl_reclaim_thread(lua_State *L, gkl_module *module) {
+    if (LUA_VERSION_NUM == 501 && module->ran_elsewhere) {
+        module->ran_elsewhere = false;
+        lua_rawgeti(L, LUA_REGISTRYINDEX, module->do_nothing);
+        lua_call(L, 0, 0);
+    }
+}
 GKL_NORETURN void gkl_raise_core_error(lua_State *L, gkl_world *world);
 /* Raises the core's message for any failure. */
 static inline void gkl_check(lua_State *L, gkl_world *world, gk_status status) {
+    gkl_reclaim_thread(L, world->module);
     if (status != GK_OK)
         gkl_raise_core_error(L, world);
 }
 /* The same, but returns false for a refusal. */
 static inline bool gkl_allowed(lua_State *L, gkl_world *world, gk_status status) {
+    gkl_reclaim_thread(L, world->module);
     if (status != GK_OK && !gk_is_refusal(status))
         gkl_raise_core_error(L, world);
     return status == GK_OK;

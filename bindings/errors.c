@@ -61,6 +61,9 @@ void gkl_add_traceback(lua_State *L, lua_State *thread) {
 }
 
 void gkl_throw(lua_State *L) {
+    gkl_module *module = gkl_find_module(L);
+    if (module)
+        gkl_reclaim_thread(L, module);
     for (;;)
         lua_error(L);
 }

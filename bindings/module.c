@@ -18,13 +18,14 @@ static const gkl_open_fn gkl_parts[] = {
 
 GKL_NORETURN static void gkl_wrong_lua(lua_State *L, const char *running) {
     lua_pushfstring(L, "gasket was built for " LUA_VERSION ", but this is %s", running);
-    gkl_throw(L);
+    for (;;)
+        lua_error(L);
 }
 
 /* Until it has passed, this uses only calls that are the same in every version. */
 static void gkl_check_lua_version(lua_State *L) {
     if (luaL_loadstring(L, "return _VERSION") != 0)
-        gkl_throw(L);
+        lua_error(L);
 #ifdef GKL_WEAK_SYMBOLS
     if (lua_callk)
         lua_callk(L, 0, 1, 0, NULL);
@@ -60,6 +61,11 @@ static int gkl_close_module(lua_State *L) {
     return 0;
 }
 
+static int gkl_do_nothing(lua_State *L) {
+    (void)L;
+    return 0;
+}
+
 static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
     int top = lua_gettop(L);
     lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
@@ -72,6 +78,8 @@ static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
     }
     /* Among the VMs that call themselves 5.1, only LuaJIT has goto. */
     module->is_luajit = LUA_VERSION_NUM == 501 && luaL_loadstring(L, "goto a ::a::") == 0;
+    lua_pushcfunction(L, gkl_do_nothing);
+    module->do_nothing = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_settop(L, top);
 }
 

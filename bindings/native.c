@@ -66,6 +66,7 @@ static int gkl_native_run_rules(lua_State *L) {
     world->loading++;
     int outcome = gkl_call_in_frame(thread, world, &frame, true);
     world->loading--;
+    gkl_reclaim_thread(L, world->module);
     lua_pushboolean(L, outcome == 0 && frame.stop == GKL_RUNNING);
     if (frame.stop != GKL_RUNNING) {
         gkl_describe_stop(&frame, text);

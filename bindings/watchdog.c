@@ -146,6 +146,7 @@ void gkl_leave_frame(gkl_frame *frame) {
     gkl_module *module = frame->world->module;
     module->frame = frame->outer;
     module->run = frame->outer_run;
+    module->ran_elsewhere = module->is_luajit;
     if (frame->outer)
         frame->outer->bytes_at_entry += module->bytes_grown - frame->bytes_at_entry;
     else if (module->open_calls == 0)

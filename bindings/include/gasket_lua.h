@@ -3,6 +3,9 @@
  * Register luaopen_gasket in package.preload, and make worlds from Lua. C can then drive the same
  * worlds with every call in gasket.h, and the rule files' hooks and scripts still run.
  *
+ * Hooks run on threads of their own. In a LuaJIT from before September 2023, a lua_CFunction that
+ * has run them must make a lua_call of its own before it raises an error, as after any lua_resume.
+ *
  * Define GK_LUA_IS_CXX if Lua itself was compiled as C++.
  */
 #ifndef GASKET_LUA_H

@@ -70,6 +70,25 @@ describe("misuse from the host", function()
     assert.is_true(e:has { any = any })
   end)
 
+  it("leaves LuaJIT able to leave a compiled loop, after a call that ran a hook", function()
+    local cyclic = worlds.new [[
+      attribute "egg" { derive = function(e) return e:get("hen") end }
+      attribute "hen" { derive = function(e) return e:get("egg") end }]]
+    local function sum_to(last)
+      local sum = 0
+      for term = 1, last do
+        sum = sum + term
+      end
+      return sum
+    end
+    local total = 0
+    for _ = 1, 200 do
+      local spawned = pcall(cyclic.spawn, cyclic)
+      total = total + sum_to(spawned and 0 or 100)
+    end
+    assert.equal(200 * 5050, total)
+  end)
+
   it("says where waits are allowed", function()
     refuses(e:activate "Act", "wait", { 1 }, "own activate script")
   end)
