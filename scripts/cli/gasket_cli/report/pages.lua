@@ -104,9 +104,10 @@ end
 ---@param sample? gasket_cli.History
 ---@return string
 function pages.batch(figures, sample)
-  ---@type any[]
-  local body =
-    { element("h1", { figures.scenario }), element("p.lead", { tables.extent(figures) }) }
+  ---@type (table|false)[]
+  local body = {}
+  body[1] = element("h1", { figures.scenario })
+  body[2] = element("p.lead", { tables.extent(figures) })
   if figures.change then
     local note = tables.version_label(figures, 1) .. ", " .. tables.version_label(figures, 2)
     body[3] = card("From A to B, on the same seeds", note, html.table(tables.change(figures)))
@@ -117,7 +118,7 @@ function pages.batch(figures, sample)
     body[#body + 1] = version_cards(figures, index)
   end
   if sample then
-    body[#body + 1] = {
+    local cards = {
       element("h2.divider", { "One of the fights" }),
       element("p.note", {
         "Seed ",
@@ -130,6 +131,7 @@ function pages.batch(figures, sample)
       sections.attributes(sample),
       sections.timeline(sample),
     }
+    body[#body + 1] = cards
   end
   return html.page(figures.scenario, body)
 end
