@@ -83,7 +83,7 @@ gk_status gk_aura_include(gk_world *world, gk_entity entity) {
     if (status != GK_OK || !request.entity)
         return status;
     if (!GK_TRY_RESERVE(&world->context, world->requests, world->requests.count + 1)) {
-        world->starved = true;
+        world->context.starved = true;
         return gk_set_error(&world->context, GK_ERROR_MEMORY, "%s",
                             gk_status_text(GK_ERROR_MEMORY));
     }

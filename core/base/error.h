@@ -47,6 +47,7 @@ typedef struct gk_context {
     gk_allocator allocator;
     gk_guard *guard;
     gk_status status;
+    bool starved; /* memory ran out inside a hook, which could not raise it */
     bool message_is_long;
     char *long_message;
     size_t long_capacity;

@@ -27,7 +27,6 @@ gk_status gk_operation_begin(gk_world *world, gk_operation *operation, gk_access
     if (!gk_in_hook(world)) {
         world->operations++;
         world->flips.count = 0;
-        world->starved = false;
     }
     operation->mark = gk_mark_here(world);
     operation->access = access;
@@ -79,10 +78,12 @@ gk_status gk_operation_undo(gk_world *world, gk_operation *operation) {
     gk_status status = world->context.status;
     gk_rewind(world, &operation->mark);
     leave_operation(world, operation);
-    if (gk_in_hook(world))
-        world->starved |= status == GK_ERROR_MEMORY;
-    else if (status == GK_REFUSED_ERROR && operation->access != GK_TO_READ &&
-             gk_protect(&world->context, post_recorded_error, world) != GK_OK)
+    if (world->hook.depth && world->open)
+        world->context.starved |= status == GK_ERROR_MEMORY;
+    else if (!gk_in_hook(world))
+        world->context.starved = false;
+    if (!gk_in_hook(world) && status == GK_REFUSED_ERROR && operation->access != GK_TO_READ &&
+        gk_protect(&world->context, post_recorded_error, world) != GK_OK)
         return GK_ERROR_MEMORY;
     return status;
 }

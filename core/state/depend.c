@@ -10,7 +10,7 @@ void gk_note_read(gk_world *world, gk_index entity, uint32_t key) {
     if (GK_TRY_RESERVE(&world->context, world->reads, world->reads.count + 1))
         world->reads.items[world->reads.count++] = reading;
     else
-        world->starved = true;
+        world->context.starved = true;
 }
 
 gk_index gk_node_sources(const gk_world *world, gk_node node) {
@@ -103,7 +103,7 @@ void gk_adopt_reads(gk_world *world, gk_node node) {
     gk_reading *reads = world->reads.items;
     size_t count = 0;
     world->tracking = false;
-    if (world->starved)
+    if (world->context.starved)
         gk_raise_memory(&world->context);
     GK_SORT(world, reads, world->reads.count, reading_before, NULL);
     for (size_t i = 0; i < world->reads.count; i++)

@@ -54,7 +54,7 @@ bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title
     context->status = GK_OK;
     gk_status status = hook.fn(world, hook.context, call);
     world->hook = outer;
-    if (status == GK_ERROR_MEMORY || world->starved)
+    if (status == GK_ERROR_MEMORY || world->context.starved)
         gk_raise_memory(context);
     if (status == GK_OK)
         return true;

@@ -120,8 +120,8 @@ struct gk_world {
     bool dispatching;
     bool tracking;   /* reads are being noted for a node */
     bool read_clock; /* the tracked hook has looked at the time */
-    bool starved;    /* memory ran out inside a hook */
-    bool lenient;    /* the operation cannot be refused, so a cycle or overflow is only reported */
+
+    bool lenient; /* the operation cannot be refused, so a cycle or overflow is only reported */
     bool previewing;
     bool refreshing; /* rebuilding after a load: no notices, and clock readers keep their values */
     bool undo_muted;

@@ -1,0 +1,61 @@
+/* Plays the whole API at random and checks the invariants after every step.
+ * GASKET_STRESS_SEEDS sets how many games to play, and GASKET_STRESS_FIRST_SEED where to start. */
+#include "game.h"
+
+#include <stdlib.h>
+
+enum {
+    TURNS = 1000
+};
+
+static unsigned long setting(const char *name, unsigned long usual) {
+    const char *text = getenv(name);
+    return text ? strtoul(text, NULL, 10) : usual;
+}
+
+static uint64_t state_hash(game *g) {
+    uint64_t hash = 0;
+    assert_int_equal(gk_hash(g->world, &hash), GK_OK);
+    return hash;
+}
+
+static void play_turn(game *g) {
+    g->mischief = roll(g, 20) ? roll(g, 6) : 200;
+    if (roll(g, 4) == 0) {
+        (void)make_host_move(g);
+        return;
+    }
+    uint64_t before = state_hash(g);
+    if (make_move(g) >= GK_ERROR_MEMORY)
+        assert_true(state_hash(g) == before);
+}
+
+static unsigned long current_seed;
+
+TEST(invariants_hold_and_misuse_changes_nothing) {
+    unsigned long first = setting("GASKET_STRESS_FIRST_SEED", 1),
+                  end = first + setting("GASKET_STRESS_SEEDS", 12);
+    size_t moves = 0;
+    for (current_seed = first; current_seed < end; current_seed++) {
+        game g = {0};
+        assert_true(open_game(&g, current_seed));
+        for (int turn = 0; turn < TURNS; turn++) {
+            play_turn(&g);
+            check_invariants(g.world);
+        }
+        assert_int_equal(g.dry_reports, 0);
+        moves += g.moves;
+        close_game(&g);
+    }
+    print_message("%zu random calls\n", moves);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(invariants_hold_and_misuse_changes_nothing)};
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    if (failed)
+        print_error("to play that game alone: GASKET_STRESS_FIRST_SEED=%lu GASKET_STRESS_SEEDS=1\n",
+                    current_seed);
+    return failed;
+}
