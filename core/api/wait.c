@@ -4,6 +4,7 @@
 #include "gameplay/cast.h"
 #include "state/clock.h"
 #include "state/journal.h"
+#include "state/timer.h"
 
 static gk_index need_own_cast(gk_world *world, gk_cast cast) {
     gk_index index = gk_need_cast(world, cast);
@@ -56,4 +57,16 @@ gk_status gk_cast_restart(gk_world *world, gk_cast cast) {
     gk_cast_wake(world, index, GK_WAKE_START);
     gk_edit_cast(world, index)->step = 0;
     return GK_END(world, GK_OK);
+}
+
+gk_status gk_cast_time(gk_world *world, gk_cast cast, double *remaining, double *duration) {
+    gk_index index = gk_cast_index(world, cast);
+    if (!index)
+        return gk_stale(world, cast.stamp, GK_CASTS);
+    const gk_cast_record *record = gk_cast_at(world, index);
+    bool waiting = record->phase >= GK_CAST_WAITS_TIME;
+    world->read_clock = true;
+    GK_GIVE(remaining, waiting ? gk_to_seconds(gk_timer_left(world, record->timer)) : 0);
+    GK_GIVE(duration, waiting ? gk_to_seconds(gk_timer_span(world, record->timer)) : 0);
+    return GK_OK;
 }

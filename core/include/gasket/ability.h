@@ -84,6 +84,9 @@ GK_API bool gk_cast_valid(gk_world *world, gk_cast cast);
 GK_API gk_cast gk_cast_by_id(gk_world *world, gk_entity owner, uint64_t id);
 /* Reads a cast's fields. */
 GK_API gk_status gk_describe_cast(gk_world *world, gk_cast cast, gk_cast_info *info);
+/* Seconds left in its current wait or timeout, and the length of that, as for a cast bar. Both are
+ * GK_FOREVER for a wait with no end, and 0 when it is not waiting. */
+GK_API gk_status gk_cast_time(gk_world *world, gk_cast cast, double *remaining, double *duration);
 /* One param; nil if it is not set. */
 GK_API gk_status gk_cast_param(gk_world *world, gk_cast cast, const char *key, gk_value *value);
 /* Every param. */
