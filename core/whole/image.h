@@ -81,6 +81,7 @@ typedef struct gk_saved_effect {
     gk_saved_amount *amounts;
     gk_saved_hold *holds;
     gk_effect handle;
+    bool awaits_values; /* for a snapshot that the old rules lacked */
 } gk_saved_effect;
 
 typedef struct gk_saved_cast {

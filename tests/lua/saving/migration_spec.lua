@@ -9,6 +9,7 @@ local OLD = [[
   effect "Burn" { duration = 10, period = 1, stacking = { limit = 5 },
     tick = { { "health", add = -1 } }, modifiers = { { "speed", add = -1 } } }
   effect "Glow" { duration = math.huge, grants = { "State.Lit" } }
+  effect "Gift" { duration = 30, modifiers = { { "health", add = { source = "speed" } } } }
   ability "Torch" { cooldown = 8, activate = function(cast) cast:hold "Glow" cast:wait(5) end }
   archetype "Orc" { attributes = { "health", "speed" }, abilities = { "Torch" }, tags = { "Old" } }
 ]]
@@ -33,11 +34,24 @@ describe("a save from older rules", function()
     orc:apply("Burn", { stacks = 4 })
     orc:set_modifier("boots", { "speed", add = 2 })
     assert(orc:activate "Torch")
+    local giver = world:spawn("Orc", { attributes = { speed = 77 } })
+    orc:apply("Gift", { source = giver })
+    giver:destroy()
     world:update(2.5)
   end)
 
   local EDITS = {
     ["new numbers"] = edited("add = -1", "add = -2", "period = 1", "period = 2"),
+    ["a new snapshot"] = edited(
+      '"speed", add = -1',
+      '"speed", add = { target = "speed", scale = -0.125, snapshot = true }'
+    ),
+    ["an ability that has lost its script"] = edited(
+      "activate = function",
+      "on_end = function",
+      'cast:hold "Glow" cast:wait(5)',
+      ""
+    ),
     ["new defaults"] = edited("base = 100", "base = 300", "base = 10 ", "base = 30 "),
     ["a lower stack limit"] = edited("limit = 5", "limit = 2"),
     ["a timer for each stack"] = edited("limit = 5", 'duration = "independent"'),
