@@ -15,8 +15,8 @@ function workloads.gasket(size)
   local world = gasket.world()
   assert(world:load_rules("tests/bench/rules.lua"))
   local game = { units = {}, world = world, kinds = {} }
-  for _, name in ipairs(world:definitions("effect")) do
-    game.kinds[name] = name
+  for _, effect in ipairs(world:definitions("effect")) do
+    game.kinds[effect.name] = effect.name
   end
   for i = 1, size do
     game.units[i] = world:spawn()
