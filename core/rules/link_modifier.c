@@ -151,10 +151,10 @@ gk_terms gk_link_terms(const gk_linker *linker, gk_modifiers modifiers, gk_term_
     gk_terms terms = {NULL, 0};
     for (size_t i = 0; i < count; i++)
         total += count_operations(&modifiers.items[i]);
-    if (total > GK_MAX_TERMS)
+    if (total > GK_MAX_OPERATIONS)
         gk_mistake(linker, GK_ERROR_LIMIT, "there are more than %d operations; split the effect",
-                   GK_MAX_TERMS);
-    if (count == 0 || total > GK_MAX_TERMS)
+                   GK_MAX_OPERATIONS);
+    if (count == 0 || total > GK_MAX_OPERATIONS)
         return terms;
     gk_term *items = GK_TAKE(linker->context, linker->memory, gk_term, total);
     for (size_t i = 0; i < count; i++)

@@ -58,8 +58,6 @@ typedef struct gk_term {
     const gk_test *context;
 } gk_term;
 
-#define GK_MAX_TERMS 65535
-
 typedef struct gk_terms {
     const gk_term *items;
     size_t count;

@@ -2,14 +2,17 @@
 
 #include <stdio.h>
 
+/* A node for the whole, one each for `any` and `none`, and a tag. */
+#define WORDS_PER_QUERY_PART 5
+
 static void measure_query_at(const gk_query *query, int depth, gk_query_size *size) {
     const gk_queries *parts[] = {&query->all, &query->any, &query->none};
-    size->words += 5; /* a node for the whole, one each for `any` and `none`, and a tag */
-    if (depth > GK_MAX_QUERY_DEPTH || size->words > GK_MAX_TEST_WORDS) {
+    size->words += WORDS_PER_QUERY_PART;
+    if (depth > GK_MAX_QUERY_DEPTH || size->words / WORDS_PER_QUERY_PART > GK_MAX_QUERY_PARTS) {
         bool deep = depth > GK_MAX_QUERY_DEPTH;
         size->status = GK_ERROR_LIMIT;
         (void)snprintf(size->fault, sizeof size->fault, "a query has more than %d %s",
-                       deep ? GK_MAX_QUERY_DEPTH : GK_MAX_TEST_WORDS / 5,
+                       deep ? GK_MAX_QUERY_DEPTH : GK_MAX_QUERY_PARTS,
                        deep ? "levels of nesting" : "parts");
     }
     for (size_t part = 0; size->status == GK_OK && part < GK_COUNT_OF(parts); part++) {

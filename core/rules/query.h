@@ -27,7 +27,6 @@ static inline size_t gk_test_words(const gk_test *test) {
 
 #define GK_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-#define GK_MAX_TEST_WORDS 65536
 #define GK_LIST_WITHOUT_ITEMS "a list has a count, but its items are NULL"
 
 /* The most words that a query compiles to, unless it has a fault. */

@@ -10,6 +10,10 @@
 #define GK_MAX_TAG_DEPTH 16
 /* Queries inside one another. */
 #define GK_MAX_QUERY_DEPTH 16
+/* Tags and inner queries in one query, itself included. */
+#define GK_MAX_QUERY_PARTS 10000
+/* Operations (add, percent and so on) in one `modifiers`, `instant` or `tick` list. */
+#define GK_MAX_OPERATIONS 65535
 /* Bytes in a string attribute or param. */
 #define GK_MAX_STRING_LENGTH 1048576
 /* Params of one effect, cast or event. */
