@@ -61,7 +61,7 @@ gk_status gk_operation_end(gk_world *world, gk_operation *operation, gk_status s
         gk_rewind(world, &operation->mark);
     } else if (world->open == 1 && !world->hook.depth) {
         if (world->batches)
-            gk_settle(world);
+            gk_settle_in_batch(world, operation->mark.changes);
         else
             gk_settle_and_report(world);
         world->undo.count = 0;

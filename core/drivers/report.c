@@ -20,9 +20,29 @@ static bool change_before(const void *unused, const void *a, const void *b) {
     return ((const gk_change *)a)->turn < ((const gk_change *)b)->turn;
 }
 
+static void end_freshness(gk_world *world, gk_index attribute) {
+    gk_edit_attribute(world, attribute)->flags &=
+        (uint8_t) ~(GK_ATTRIBUTE_FRESH | GK_ATTRIBUTE_FILLING | GK_ATTRIBUTE_REMADE);
+}
+
+void gk_establish_new_attributes(gk_world *world, size_t first_change) {
+    for (size_t i = first_change; i < world->changes.count; i++) {
+        gk_change *change = &world->changes.items[i];
+        if (change->amount.type != GK_NIL ||
+            !(gk_attribute_at(world, change->attribute)->flags & GK_ATTRIBUTE_FRESH))
+            continue;
+        change->before = gk_scratch_value(&world->context, &world->scratch,
+                                          gk_stored_value(world, change->attribute));
+        end_freshness(world, change->attribute);
+        if (!gk_rule_of_attribute(world, change->attribute)->get.fn)
+            gk_owe_field(world, change->attribute, true);
+    }
+}
+
 static void report_attribute(gk_world *world, const gk_change *change) {
     const gk_attribute_record *record = gk_attribute_at(world, change->attribute);
     bool meta = change->amount.type != GK_NIL, fresh = !meta && record->flags & GK_ATTRIBUTE_FRESH;
+    bool remade = record->flags & GK_ATTRIBUTE_REMADE;
     if (!record->entity)
         return;
     const gk_attribute_rule *rule = gk_attribute_named(world, record->name);
@@ -30,13 +50,12 @@ static void report_attribute(gk_world *world, const gk_change *change) {
     if (!meta)
         gk_edit_attribute(world, change->attribute)->change = 0;
     if (fresh)
-        GK_RAW(world, gk_attribute_record, GK_ATTRIBUTES, change->attribute)->flags &=
-            (uint8_t) ~(GK_ATTRIBUTE_FRESH | GK_ATTRIBUTE_FILLING);
+        end_freshness(world, change->attribute);
     if (world->refreshing)
         return;
     if (record->extra && !gk_entity_at(world, record->entity)->ended)
         gk_owe_field(world, change->attribute, fresh && !rule->get.fn);
-    if (fresh || gk_values_equal(value, change->before))
+    if ((fresh && !remade) || gk_values_equal(value, change->before))
         return;
     gk_posting *posting =
         gk_post_notice(world, GK_ON_ATTRIBUTE, record->entity, &rule->label, rule->on_change);

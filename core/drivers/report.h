@@ -7,5 +7,7 @@
 /* Attributes in the order that they settled, then tags. It empties both lists as its last step,
  * so an operation must not fail after it. */
 void gk_report_changes(gk_world *world);
+/* The attributes added since that place in world->changes report their changes from here on. */
+void gk_establish_new_attributes(gk_world *world, size_t first_change);
 
 #endif

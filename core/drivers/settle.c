@@ -81,6 +81,14 @@ void gk_settle(gk_world *world) {
         do_posted_chores(world);
 }
 
+void gk_settle_in_batch(gk_world *world, size_t first_change) {
+    do {
+        gk_settle(world);
+        gk_finish_new_pools(world, first_change);
+    } while (world->dirty.count || world->chores.count);
+    gk_establish_new_attributes(world, first_change);
+}
+
 /* A change that came through a dependency must not overwrite what the host did to a field. */
 static void poll_changed_fields(gk_world *world) {
     for (size_t i = 0; i < world->changes.count; i++) {

@@ -8,5 +8,9 @@
 void gk_settle(gk_world *world);
 /* The same, and then clamps pools and posts one notice for each net change. */
 void gk_settle_and_report(gk_world *world);
+/* The end of one operation of a batch, whose changes start at that place in world->changes. The
+ * attributes that it added are finished now, so that the rest of the batch counts as changing them.
+ */
+void gk_settle_in_batch(gk_world *world, size_t first_change);
 
 #endif

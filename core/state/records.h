@@ -105,7 +105,8 @@ enum {
      */
     GK_ATTRIBUTE_PLAIN = 8,
     GK_ATTRIBUTE_HANDLED = 16, /* has on_change */
-    GK_ATTRIBUTE_WATCHED = 32  /* an edge depends on its value or base */
+    GK_ATTRIBUTE_WATCHED = 32, /* an edge depends on its value or base */
+    GK_ATTRIBUTE_REMADE = 64   /* fresh, but in the place of another, whose value it reports from */
 };
 
 typedef struct gk_attribute_record {

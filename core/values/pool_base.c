@@ -69,14 +69,23 @@ static void finish_pool(gk_world *world, const gk_change *change, const gk_attri
     }
 }
 
-void gk_finish_pools(gk_world *world) {
-    chain_new_hits(world);
-    for (size_t i = 0; i < world->changes.count; i++) {
+static void finish_pools_from(gk_world *world, size_t first_change, unsigned flags) {
+    for (size_t i = first_change; i < world->changes.count; i++) {
         const gk_change *change = &world->changes.items[i];
-        if (!gk_attribute_at(world, change->attribute)->entity)
+        const gk_attribute_record *record = gk_attribute_at(world, change->attribute);
+        if (!record->entity || (record->flags & flags) != flags)
             continue;
         const gk_attribute_rule *rule = gk_rule_of_attribute(world, change->attribute);
         if (rule->pool)
             finish_pool(world, change, rule);
     }
+}
+
+void gk_finish_pools(gk_world *world) {
+    chain_new_hits(world);
+    finish_pools_from(world, 0, 0);
+}
+
+void gk_finish_new_pools(gk_world *world, size_t first_change) {
+    finish_pools_from(world, first_change, GK_ATTRIBUTE_FRESH);
 }

@@ -6,5 +6,7 @@
 
 /* Takes what a clamp removes off the latest hits. What reads the bases may be dirty afterwards. */
 void gk_finish_pools(gk_world *world);
+/* The same for just the pools that were added since that place in world->changes. */
+void gk_finish_new_pools(gk_world *world, size_t first_change);
 
 #endif
