@@ -1,7 +1,9 @@
 #include "api/arguments.h"
 
 #include "state/clock.h"
+#include "state/list.h"
 #include "values/bound_field.h"
+#include "whole/keeper.h"
 
 gk_status gk_stale(gk_world *world, uint32_t stamp, gk_pool_id pool) {
     const char *kind = pool == GK_ENTITIES ? "entity" : pool == GK_EFFECTS ? "effect" : "cast";
@@ -136,6 +138,20 @@ void gk_return_params(gk_world *world, gk_params *out, gk_params params) {
 
 static void poll_entity(gk_world *world, void *entity) {
     gk_poll_fields(world, *(gk_index *)entity);
+}
+
+static void poll_entities(gk_world *world, void *unused) {
+    (void)unused;
+    GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities)
+        gk_poll_fields(world, entity);
+}
+
+gk_status gk_poll_before_copy(gk_world *world, const char *call) {
+    gk_status status = gk_check_at_rest(world, call);
+    for (size_t i = 0; status == GK_OK && i < world->program.defined[GK_ATTRIBUTE].count; i++)
+        if (gk_attribute_named(world, world->program.defined[GK_ATTRIBUTE].items[i])->get.fn)
+            return gk_dispatch(world, gk_operate(world, poll_entities, NULL));
+    return status;
 }
 
 gk_status gk_poll_before_read(gk_world *world, gk_entity entity) {

@@ -46,5 +46,7 @@ void gk_return_params(gk_world *world, gk_params *out, gk_params params);
 
 /* Before a read by the host or a handler: takes in what the host has done to bound fields. */
 gk_status gk_poll_before_read(gk_world *world, gk_entity entity);
+/* Before the whole state is copied: checks that it is at rest, and does that for every entity. */
+gk_status gk_poll_before_copy(gk_world *world, const char *call);
 
 #endif

@@ -7,7 +7,7 @@
 #include "whole/load.h"
 
 static gk_status write_save(gk_world *world, const char *call, gk_bytes *bytes) {
-    gk_status status = gk_check_at_rest(world, call);
+    gk_status status = gk_poll_before_copy(world, call);
     if (status != GK_OK)
         return status;
     GK_BEGIN(world, GK_TO_READ, NULL);
@@ -44,6 +44,8 @@ static gk_status write_record(gk_world *world, gk_entity entity, bool permanent_
 gk_status gk_export(gk_world *world, gk_entity entity, const gk_export_options *options,
                     gk_bytes *bytes) {
     gk_status status = gk_check_at_rest(world, "export");
+    if (status == GK_OK)
+        status = gk_poll_before_read(world, entity);
     if (status != GK_OK)
         return status;
     return write_record(world, entity, options && options->permanent_only, bytes);

@@ -80,7 +80,7 @@ static gk_status check_snapshot(gk_world *world, const gk_snapshot *snapshot) {
 }
 
 gk_status gk_snapshot_take(gk_world *world, gk_snapshot **snapshot) {
-    gk_status status = gk_check_at_rest(world, "snapshot");
+    gk_status status = gk_poll_before_copy(world, "snapshot");
     if (status == GK_OK && (!snapshot || *snapshot))
         status = check_snapshot(world, snapshot ? *snapshot : NULL);
     if (status != GK_OK || !snapshot)
