@@ -119,6 +119,18 @@ gk_status gk_set_rules(gk_world *world, const gk_rules *rules, const gk_reload_o
     return status;
 }
 
+/* Otherwise an entity would be left with a tag that no call could name to take it away. */
+static void check_held_tags(gk_world *world) {
+    GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities) {
+        gk_names tags = gk_names_under(world, entity, GK_KEY_TAG_LOOSE);
+        for (size_t i = 0; i < tags.count; i++)
+            if (!gk_tag_is_allowed(&world->program, tags.items[i]))
+                GK_RAISE(world, GK_ERROR_RULES, "tags: entity %llu holds \"%s\"; declare it too",
+                         (unsigned long long)gk_entity_at(world, entity)->id,
+                         gk_text_of(world, tags.items[i]));
+    }
+}
+
 static gk_status extend_rules(gk_world *world, rule_change *change) {
     gk_operation operation;
     gk_status status = gk_operation_begin(world, &operation, GK_TO_CHANGE, "adding rules");
@@ -127,6 +139,8 @@ static gk_status extend_rules(gk_world *world, rule_change *change) {
     if (GK_SETJMP(operation.guard.jump))
         return gk_operation_undo(world, &operation);
     link_rule_change(world, change, &world->program);
+    if (world->program.declares_tags && !change->addition.before.declares_tags)
+        check_held_tags(world);
     gk_listeners_reserve(&world->context, &world->listeners,
                          world->program.listeners.count - change->addition.before.listeners.count);
     world->lenient = true;

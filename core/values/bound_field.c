@@ -16,7 +16,7 @@ static bool get_field(gk_world *world, gk_index attribute, gk_value *value) {
     return got;
 }
 
-static gk_value last_set_of(const gk_world *world, gk_index attribute) {
+gk_value gk_last_set(const gk_world *world, gk_index attribute) {
     const gk_attribute_record *record = gk_attribute_at(world, attribute);
     return gk_cell_value(world, (gk_type)record->type,
                          gk_attribute_extra_at(world, record->extra)->last_set);
@@ -49,10 +49,10 @@ void gk_poll_field(gk_world *world, gk_index attribute) {
         gk_post_error(world);
         return;
     }
-    if (gk_values_equal(field, last_set_of(world, attribute)))
+    if (gk_values_equal(field, gk_last_set(world, attribute)))
         return;
     gk_value base = field;
-    if (gk_is_numeric(rule->type) && gk_difference(field, last_set_of(world, attribute), &drift))
+    if (gk_is_numeric(rule->type) && gk_difference(field, gk_last_set(world, attribute), &drift))
         base = gk_base_plus(world, attribute, drift);
     remember_field(world, attribute, field);
     if (rule->derived)
@@ -73,7 +73,7 @@ void gk_owe_field(gk_world *world, gk_index attribute, bool always) {
     if (!gk_rule_of_attribute(world, attribute)->set.fn)
         return;
     gk_value value = gk_stored_value(world, attribute);
-    if (!always && gk_values_equal(value, last_set_of(world, attribute)))
+    if (!always && gk_values_equal(value, gk_last_set(world, attribute)))
         return;
     remember_field(world, attribute, value);
     *GK_ADD_TO(world, host_writes) = attribute;

@@ -4,6 +4,9 @@
 
 #include "state/world.h"
 
+/* What a bound attribute's field held when it was last set or polled. */
+gk_value gk_last_set(const gk_world *world, gk_index attribute);
+
 /* These do nothing for an attribute that is not bound. */
 
 /* Takes a new attribute's base from its field. Raises if that fails. */

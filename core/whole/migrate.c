@@ -18,6 +18,11 @@ gk_name gk_current_tag(const gk_program *program, gk_name tag) {
     return symbol && symbol->redirect ? symbol->redirect : tag;
 }
 
+bool gk_tag_is_allowed(const gk_program *program, gk_name tag) {
+    const gk_symbol *symbol = gk_program_symbol(program, tag);
+    return !program->declares_tags || (symbol && symbol->declared);
+}
+
 gk_value gk_listed_base(const gk_program *program, gk_name archetype, gk_name attribute) {
     const gk_archetype_rule *rule =
         (const gk_archetype_rule *)gk_program_find(program, GK_ARCHETYPE, archetype);

@@ -9,6 +9,8 @@
 gk_name gk_current_name(const gk_program *program, gk_kind kind, gk_name name);
 /* What a tag now means: itself, or where it is redirected to. */
 gk_name gk_current_tag(const gk_program *program, gk_name tag);
+/* Whether the rules declare the tag, or declare none. */
+bool gk_tag_is_allowed(const gk_program *program, gk_name tag);
 /* The base that follows the rules: the archetype's, else the definition's. Nil where none does: for
  * an attribute that is derived, meta or bound to the host, and for a pool that starts full. */
 gk_value gk_default_base(const gk_program *program, gk_name archetype, gk_name attribute);
@@ -29,8 +31,13 @@ void gk_migrate_entity(gk_world *world, gk_index entity, const gk_kit *old_kit);
  * had a timer for each stack, which one timer alone does not tell: the other stacks may be endless.
  */
 void gk_migrate_effect(gk_world *world, gk_index effect, bool timed_each_stack);
-/* The same, knowing the rule that it ran under, so that a computed period can follow a change. */
-void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule);
+/* The same, knowing the rule that it ran under and its gk_scripted_period there, so that a computed
+ * period can follow a change. */
+void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule,
+                            gk_ticks old_scripted_period);
+/* What the effect's period script says now, with no random number drawn. 0 if it fails or there is
+ * none. Two scripts cannot be compared, but their answers can. */
+gk_ticks gk_scripted_period(gk_world *world, gk_index effect);
 /* Puts what the effect has captured under current names, and drops what no longer applies. Returns
  * whether its rule wants a snapshot that it lacks. */
 bool gk_migrate_captures(gk_world *world, gk_index effect);

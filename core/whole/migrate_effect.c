@@ -108,6 +108,26 @@ static bool amounts_agree(const gk_world *world, const gk_amount *old, const gk_
                    now->points.count * sizeof(gk_curve_point)) == 0);
 }
 
+typedef struct period_question {
+    gk_index effect;
+    gk_ticks answer;
+} period_question;
+
+static void ask_for_period(gk_world *world, void *argument) {
+    period_question *question = (period_question *)argument;
+    question->answer = gk_effect_period(world, question->effect);
+}
+
+gk_ticks gk_scripted_period(gk_world *world, gk_index effect) {
+    period_question question = {effect, 0};
+    if (gk_rule_of_effect(world, effect)->period.kind != GK_MAGNITUDE_HOOK)
+        return 0;
+    world->previewing = true;
+    (void)gk_attempt(world, ask_for_period, &question);
+    world->previewing = false;
+    return question.answer;
+}
+
 static void fit_effect_period(gk_world *world, void *argument) {
     gk_index effect = *(gk_index *)argument, tick = gk_effect_at(world, effect)->tick;
     gk_ticks period = gk_effect_period(world, effect);
@@ -150,9 +170,12 @@ static void fit_effect(gk_world *world, gk_index effect, bool timed_each_stack, 
         gk_post_chore(world, GK_CHORE_AURA, effect);
 }
 
-void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule) {
-    fit_effect(world, effect, gk_times_each_stack(old_rule),
-               amounts_agree(world, &old_rule->period, &gk_rule_of_effect(world, effect)->period));
+void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_rule *old_rule,
+                            gk_ticks old_scripted_period) {
+    bool same_period =
+        amounts_agree(world, &old_rule->period, &gk_rule_of_effect(world, effect)->period) &&
+        gk_scripted_period(world, effect) == old_scripted_period;
+    fit_effect(world, effect, gk_times_each_stack(old_rule), same_period);
 }
 
 void gk_migrate_effect(gk_world *world, gk_index effect, bool timed_each_stack) {

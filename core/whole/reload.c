@@ -95,6 +95,15 @@ static void put_amounts_back(gk_world *world, const lifted_effect *lifted) {
     }
 }
 
+/* By effect index. */
+static const gk_ticks *scripted_periods(gk_world *world) {
+    gk_ticks *periods = GK_SCRATCH(world, gk_ticks, world->store.pools[GK_EFFECTS].count);
+    GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities)
+        GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects)
+            periods[effect] = gk_scripted_period(world, effect);
+    return periods;
+}
+
 static lifted_effects lift_effects_and_casts(gk_world *world) {
     lifted_effects lifted = {GK_SCRATCH(world, lifted_effect, world->store.pools[GK_EFFECTS].count),
                              0};
@@ -118,7 +127,7 @@ static void put_effect_back(gk_world *world, const lifted_effect *lifted) {
 }
 
 /* As at an application, a new snapshot sees settled values without the effect's own modifiers. */
-static void put_effects_back(gk_world *world, lifted_effects lifted) {
+static void put_effects_back(gk_world *world, lifted_effects lifted, const gk_ticks *old_periods) {
     lifted_effect *end = lifted.items + lifted.count;
     for (lifted_effect *item = lifted.items; item < end; item++) {
         item->awaits_values = gk_migrate_captures(world, item->effect);
@@ -127,7 +136,7 @@ static void put_effects_back(gk_world *world, lifted_effects lifted) {
     }
     gk_settle_values(world);
     for (const lifted_effect *item = lifted.items; item < end; item++) {
-        gk_migrate_effect_from(world, item->effect, item->old_rule);
+        gk_migrate_effect_from(world, item->effect, item->old_rule, old_periods[item->effect]);
         if (item->awaits_values)
             put_effect_back(world, item);
     }
@@ -156,6 +165,7 @@ void gk_reload_state(gk_world *world, gk_reload *reload) {
     for (int kind = 0; kind < GK_KIND_COUNT; kind++)
         reload->losses[kind] = GK_SCRATCH(world, uint32_t, world->program.defined[kind].count);
     gk_reload_check_attributes(world, reload);
+    const gk_ticks *old_periods = scripted_periods(world);
     GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities) {
         gk_poll_fields(world, entity);
         end_effects_that_go(world, reload, entity);
@@ -179,7 +189,7 @@ void gk_reload_state(gk_world *world, gk_reload *reload) {
         gk_migrate_attribute_list(world, entity);
         gk_modifiers_link_waiting(world, entity);
     }
-    put_effects_back(world, lifted);
+    put_effects_back(world, lifted, old_periods);
     GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities)
         add_archetype_gains(world, reload, entity, old_archetypes[entity]);
     gk_reload_write_report(world, reload);

@@ -2,6 +2,7 @@
 #include "gameplay/ledger.h"
 #include "state/list.h"
 #include "values/attribute.h"
+#include "values/bound_field.h"
 #include "values/modifier.h"
 #include "whole/reload.h"
 
@@ -44,11 +45,15 @@ static void replace_attribute_record(gk_world *world, gk_index attribute,
     if (old->derived || old->meta || gk_convert(&base, rule->type, rule->round) != GK_OK)
         base = gk_listed_base(&world->program, gk_entity_at(world, entity)->archetype,
                               rule->label.name);
-    gk_value field =
-        gk_scratch_value(&world->context, &world->scratch, gk_stored_value(world, attribute));
+    gk_value before = gk_touch(world, attribute)->before;
+    gk_value field = old->get.fn ? gk_scratch_value(&world->context, &world->scratch,
+                                                    gk_last_set(world, attribute))
+                                 : before;
     discard_attribute(world, attribute);
     gk_index fresh = gk_attribute_new(world, entity, rule->label.name, base);
-    /* The host's field still holds the old value, which is no change of the host's own. */
+    gk_edit_attribute(world, fresh)->flags |= GK_ATTRIBUTE_REMADE;
+    gk_touch(world, fresh)->before = before;
+    /* What the host's field holds has been counted already, and is no new change of the host's. */
     if (rule->get.fn && gk_convert(&field, rule->type, rule->round) == GK_OK)
         gk_cell_set(world,
                     &gk_edit_attribute_extra(world, gk_attribute_at(world, fresh)->extra)->last_set,

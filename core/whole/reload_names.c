@@ -24,8 +24,7 @@ static void carry_loose_tags(gk_world *world, gk_reload *reload, gk_index entity
     gk_names tags = gk_names_under(world, entity, GK_KEY_TAG_LOOSE);
     for (size_t i = 0; i < tags.count; i++) {
         gk_name old = tags.items[i], tag = gk_current_tag(&world->program, old);
-        const gk_symbol *symbol = gk_program_symbol(&world->program, tag);
-        bool allowed = !world->program.declares_tags || (symbol && symbol->declared);
+        bool allowed = gk_tag_is_allowed(&world->program, tag);
         if (allowed && tag == old)
             continue;
         int64_t count = gk_lookup(world, entity, GK_KEY_TAG_LOOSE, old);

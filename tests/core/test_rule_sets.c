@@ -254,6 +254,15 @@ TEST(tags_declared_later_must_cover_those_in_use) {
     assert_ok(gk_add_rules(world, rules));
 }
 
+TEST(tags_declared_later_must_cover_those_that_entities_hold) {
+    gk_entity entity = start_with(NULL);
+    assert_ok(gk_add_tag(world, entity, named("Wet")));
+    assert_ok(gk_rules_declare_tags(rules, STRINGS("Dry"), NULL));
+    assert_fails(gk_add_rules(world, rules), GK_ERROR_RULES, "entity 1 holds \"Wet\"");
+    assert_ok(gk_remove_tag(world, entity, named("Wet"), NULL));
+    assert_ok(gk_add_rules(world, rules));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_set_keeps_its_own_copy_and_can_be_shared),
@@ -274,6 +283,7 @@ int main(void) {
         SCENE_TEST(a_handler_may_add_rules_with_listeners),
         SCENE_TEST(a_failed_addition_leaves_nothing_behind),
         SCENE_TEST(tags_declared_later_must_cover_those_in_use),
+        SCENE_TEST(tags_declared_later_must_cover_those_that_entities_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

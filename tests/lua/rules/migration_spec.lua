@@ -1,4 +1,5 @@
 local check = require("tests.lua.support.check")
+local events = require("tests.lua.support.events")
 local project = require("tests.lua.rules.support.project")
 
 local RULES = [[
@@ -140,11 +141,52 @@ describe("an attribute that is in use", function()
     end)
   end
 
+  for name, change in pairs({
+    type = { "base = 2.25", 'type = "integer", base = 2', "2 2.25" },
+    kind = { "base = 2", 'type = "string", base = "low"', "low 2" },
+    derivation = { "derive = function() return 3 end", "base = 5", "5 3" },
+  }) do
+    it("reports its new value when a reload changes its " .. name, function()
+      local rules = project.loaded('attribute "luck" { ' .. change[1] .. " }")
+      local log = events.record(rules.world:spawn())
+      assert(rules:edit(change[1], change[2]).world:reload({ force = true }))
+      assert.same({ "attribute #1 luck " .. change[3] }, log:take())
+    end)
+  end
+
   it("can go once nothing has it", function()
     local rules = project.loaded('attribute "luck" {} --')
     local e = rules.world:spawn()
     rules:edit('attribute "luck" {}', ""):reload_fails({ '"luck"' })
     e:destroy()
     assert.same({ 'attribute "luck"' }, rules:reload().removed)
+  end)
+end)
+
+describe("a scripted period", function()
+  local rules, world
+  before_each(function()
+    rules = project.loaded([[
+      attribute "delay" { base = 2 }
+      effect "Drum" { duration = 20, on_tick = function() host.keep(world:time()) end,
+        period = function(fx) return fx.target:get("delay") + math.random(0, 0) end }
+    ]])
+    world = rules.world
+    world:spawn():apply("Drum")
+    world:entity(1):set_base("delay", 3)
+  end)
+
+  it("is read again by a reload that changes what the script gives", function()
+    rules:edit("return fx", "return 1 + fx"):reload()
+    world:update(10)
+    assert.same({ 2, 6, 10 }, rules.kept)
+  end)
+
+  it("stands, and draws no number, through a reload that leaves the script alone", function()
+    local hash = world:hash()
+    rules:edit("duration = 20", "duration = 21"):reload()
+    assert.equal(hash, world:hash())
+    world:update(6)
+    assert.same({ 2, 4, 6 }, rules.kept)
   end)
 end)

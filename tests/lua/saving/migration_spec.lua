@@ -174,6 +174,28 @@ describe("a save from older rules", function()
     end)
   end)
 
+  describe("whose archetype has gone", function()
+    local rules = OLD:gsub('archetype "Orc".*', 'attribute "luck" {}')
+
+    it("is refused, as is an entity's record", function()
+      local fresh = worlds.new(rules)
+      check.contains(select(2, fresh:restore(world:save())), 'archetype "Orc"', "drop")
+      check.contains(select(2, fresh:import(orc:export())), 'archetype "Orc"')
+      assert.same({}, fresh:entities())
+    end)
+
+    it("can drop it, and the entity keeps just what it had", function()
+      local fresh, report = helpers.moved(world, rules, { missing = "drop" })
+      check.contains(table.concat(report.warnings, "\n"), 'archetype "Orc"')
+      for _, loaded in ipairs { fresh, (helpers.moved(fresh, rules)) } do
+        orc = loaded:find "orc"
+        assert.same({ "health", "speed" }, orc:attributes())
+        assert.same({ "Old", "State.Lit" }, orc:tags())
+        assert.same({ 92, 8, 5.5 }, { orc:get "health", orc:get "speed", (orc:cooldown "Torch") })
+      end
+    end)
+  end)
+
   it("is refused where an attribute's values no longer fit its type", function()
     local before = worlds.new [[attribute "rank" { base = 3 }]]
     before:spawn(nil, { name = "orc" })

@@ -110,6 +110,28 @@ describe("tags", function()
     end
     worlds.rejects(rules .. 'effect "Bad" { requires = "State.Stnu" }', "rules.lua:2", "State.Stun")
   end)
+
+  it("cannot be left off a list that is declared during play", function()
+    local fresh = worlds.new()
+    local unit = fresh:spawn(nil, { tags = { "Wet" } })
+    check.raises(function()
+      fresh:define("tags", { "Dry" })
+    end, "entity 1", '"Wet"')
+    assert.is_true(unit:remove_tag "Wet")
+    assert.is_true(fresh:define("tags", { "Dry" }))
+  end)
+
+  it("can be asked about in a query of up to 10,000 parts", function()
+    local unit, query = worlds.new():spawn(), {}
+    for index = 1, 9999 do
+      query[index] = "Wet"
+    end
+    assert.is_false(unit:has(query))
+    query[10000] = "Wet"
+    check.raises(function()
+      unit:has(query)
+    end, "10000 parts")
+  end)
 end)
 
 describe("a named condition", function()
