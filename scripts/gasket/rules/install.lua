@@ -119,8 +119,10 @@ end
 ---@return table? warnings
 ---@return string? problems
 local function add_to_core(world, state, entry, mode)
-  local replaces_stock = entry.kind == "calculator" and entry.name == "sequential"
-  if state.units[1] and mode == "add" and not replaces_stock then
+  -- These two change what the running rules mean, so they are not plain additions.
+  local alters = (entry.kind == "calculator" and entry.name == "sequential")
+    or (entry.kind == "tags" and entry.fields.redirects)
+  if state.units[1] and mode == "add" and not alters then
     return native.install(world, entries.for_binding({}, { entry }), "add", false)
   end
   local book = Book.of(state.units, Mistakes.new())

@@ -26,6 +26,10 @@ local words = require "gasket.text.words"
 
 local states = {}
 
+local MOST_MIB = 64
+local MOST_BYTES = MOST_MIB * 1024 * 1024
+local PIECE = 16384
+
 ---@param path string
 ---@return string? bytes
 ---@return string? problem
@@ -34,9 +38,12 @@ local function read_file(path)
   if not file then
     return nil, problem
   end
-  local bytes, failure = file:read "*a"
+  local pieces = {}
+  repeat
+    pieces[#pieces + 1], problem = file:read(PIECE)
+  until problem or not file:read(0) or #pieces * PIECE > MOST_BYTES
   file:close()
-  return bytes, failure
+  return not problem and table.concat(pieces) or nil, problem
 end
 
 ---Makes any `read` give either bytes, or nil and a message that does not repeat the path.
@@ -45,7 +52,9 @@ end
 local function dependable(read)
   return function(path)
     local ok, bytes, problem = pcall(read, path)
-    if ok and type(bytes) == "string" then
+    if ok and type(bytes) == "string" and #bytes > MOST_BYTES then
+      return nil, ("it is larger than the limit of %d MiB"):format(MOST_MIB)
+    elseif ok and type(bytes) == "string" then
       return bytes
     elseif ok and bytes then
       return nil, "`read` must return a string, not " .. words.describe(bytes)

@@ -110,10 +110,12 @@ describe("a reload", function()
     -- Compiled traces are the VM's memory, not Gasket's.
     if jit then
       jit.off()
+      jit.flush()
       finally(jit.on)
     end
     local warm = kilobytes_after(50)
-    assert.is_true(kilobytes_after(1000) - warm < 32)
+    local growth = kilobytes_after(1000) - warm
+    assert.is_true(growth < 32, growth .. " KiB more")
   end)
 end)
 
@@ -215,12 +217,18 @@ describe("load_rules", function()
   it("reads from disk by default", function()
     local path, world = os.tmpname(), worlds.new()
     local file = assert(io.open(path, "wb"))
-    file:write('effect "Disk" {}')
+    file:write((" "):rep(40000), 'effect "Disk" {}')
     file:close()
     assert.same({ 'effect "Disk"' }, world:load_rules(path).added)
     os.remove(path)
     check.contains(select(2, world:reload()), path .. ": cannot read")
     check.contains(select(2, world:load_rules("tests")), "tests: cannot read")
+  end)
+
+  it("refuses a file past the size limit", function()
+    project
+      .new((" "):rep(64 * 1024 * 1024 + 1))
+      :fails({ "rules.lua: cannot read", "limit of 64 MiB" })
   end)
 
   it("reports a read function that raises or returns something else", function()
