@@ -6,8 +6,8 @@ need_packages clang qemu-user gcc-i686-linux-gnu libc6-dev-i386-cross gcc-aarch6
 
 # The functions that headers declare with an export macro, sorted.
 declared_functions() {
-    cat "$@" | tr '\n' ' ' | grep -oE '\bGK_(LUA_)?API [^;(#]*\(' | grep -oE '\w+\($' | tr -d '(' |
-        sort -u
+    grep -hv '^#' "$@" | tr '\n' ' ' | grep -oE '\bGK_(LUA_)?API [^;(#]*\(' |
+        grep -oE '\w+\($' | tr -d '(' | sort -u
 }
 
 exported_symbols() {
@@ -46,7 +46,7 @@ test_under_qemu() {
 step "Clang, with a shared library"
 configure clang -DCMAKE_C_COMPILER=clang -DBUILD_SHARED_LIBS=ON -DGASKET_UNITY=OFF
 build clang
-run_tests clang -L '^(core|bindings|lua|examples)$'
+run_tests clang -L '^(core|bindings|replay|examples)$'
 
 step "Only public symbols are exported"
 diff <(declared_functions core/include/gasket/*.h) <(exported_symbols build/ci/clang/libgasket.so)
