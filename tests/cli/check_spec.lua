@@ -108,6 +108,32 @@ ability "Bolt" { cost = { mana = 50 } }]]
     )
   end)
 
+  it("warns of modifiers written where a tick was meant", function()
+    assert.same(
+      {
+        'rules.lua:2: effect "Regen": it has a period but no tick, and its modifiers do not repeat',
+      },
+      warnings [[
+effect "Regen" { duration = 5, period = 1, modifiers = { { "health", add = 3 } } }
+effect "Pulse" { duration = 5, period = 1, modifiers = { { "speed", add = 3 } }, on_tick = print }]]
+    )
+  end)
+
+  it("warns of a fight that nobody can lose, until the scenario says how", function()
+    local function check(settings)
+      desk.write {
+        ["rules.lua"] = 'attribute "hull" { base = 5 }',
+        ["scenario.lua"] = ('scenario "Sea" { rules = "rules.lua", %s }\n'):format(settings)
+          .. 'fighter "Sloop" {}\nfighter "Brig" {}',
+      }
+      return (desk.run(0, "check scenario.lua"))
+    end
+    contains(check "", 'scenario.lua:1: warning: the rules have no attribute "health"')
+    contains(check 'health = "hull"', "0 warnings")
+    contains(check 'defeated = "Sunk"', "0 warnings")
+    contains(check "ends_when = function() return true end", "0 warnings")
+  end)
+
   it("shows control characters in a message as text", function()
     desk.write { ["rules.lua"] = 'ability "\\27[31m" { cooldwn = 1 }' }
     assert.not_matches("\27", contains(desk.run(1, "check rules.lua"), "[31m"))

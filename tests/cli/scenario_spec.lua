@@ -24,6 +24,15 @@ describe("a scenario", function()
   before_each(desk.open)
   after_each(desk.close)
 
+  it("logs a cast that fails as cut short", function()
+    arena.write(
+      'fighter "Ann" { abilities = { "Trip" } }\nat(0) { "Ann", cast = "Trip", target = "self" }',
+      "time_limit = 1",
+      'ability "Trip" { activate = function() error "ouch" end }'
+    )
+    contains(desk.run(1, "run scenario.lua"), "has Trip cut short (error)")
+  end)
+
   local CROWD = [[
 fighter "Pal" { archetype = "Boxer", team = "Red", attributes = { health = 60 } }
 fighter "Big" { archetype = "Boxer", team = "Blue" }

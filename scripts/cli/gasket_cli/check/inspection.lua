@@ -82,6 +82,9 @@ local function check_ticks(inspection)
         )
       )
     end
+    if period and effect.modifiers and not (effect.tick or effect.on_tick or effect.cues) then
+      inspection:warn(effect, "it has a period but no tick, and its modifiers do not repeat")
+    end
   end
 end
 

@@ -138,6 +138,21 @@ local function hidden_names(fight)
   return hidden
 end
 
+---Rules that call their health something else would make every fight a silent draw.
+---@param fight gasket_cli.Fight
+local function warn_if_nobody_can_lose(fight)
+  local scenario = fight.scenario
+  local settings = scenario.settings
+  if #fight.teams > 1 and not (fight.health or settings.defeated or settings.ends_when) then
+    table.insert(fight.warnings, {
+      file = scenario.path,
+      line = scenario.header.line,
+      message = 'the rules have no attribute "health", so no hit can defeat anyone; name theirs '
+        .. 'with health = "...", or set defeated or ends_when',
+    })
+  end
+end
+
 ---Loads a scenario and its rules afresh, so that no file-level variable outlives a run.
 ---@param path string
 ---@param sources gasket_cli.Sources
@@ -168,6 +183,7 @@ return function(path, sources, options)
     fight.by_name[fighter.name] = fighter
   end
   fight.health = fight.world:definition("attribute", settings.health or "health")
+  warn_if_nobody_can_lose(fight)
   fight.hidden = hidden_names(fight)
   return fight
 end

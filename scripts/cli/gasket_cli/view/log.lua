@@ -92,7 +92,7 @@ end
 local ENDINGS = { finished = "finishes %s", cancelled = "has %s cut short" }
 
 function SAY.cast_ended(_, event)
-  local form = ENDINGS[event.reason] or ("loses %s (" .. event.reason .. ")")
+  local form = ENDINGS[event.reason] or (ENDINGS.cancelled .. " (" .. event.reason .. ")")
   return paint("yellow", form:format(clean(event.ability))), event.reason == "finished"
 end
 
