@@ -5,7 +5,7 @@
  * - A call that can fail returns a gk_status, and gk_error_message says why. A call that fails
  *   changes nothing. Output pointers may be NULL.
  * - Gasket copies what it is given. Text and arrays that it returns are borrowed: they last until
- *   the next call that changes the world.
+ *   the next call that changes the world or returns a list.
  * - Start every struct from its gk_default_ function where it has one, and from zero otherwise.
  *   Later releases add fields, and this gives them the right values.
  * - A world belongs to one thread at a time. Separate worlds share nothing but read-only rules.

@@ -7,7 +7,7 @@
 ---@field id integer Survives saving.
 ---@field name string The ability's name.
 ---@field owner gasket.Entity Whose ability it is.
----@field source gasket.Entity The sender of the event that triggered it.
+---@field source gasket.Entity The sender of the event that triggered it, or else the owner.
 ---@field target gasket.Entity What it was aimed at; nil if nothing.
 ---@field level number What its curves are read at.
 ---@field params gasket.Params Can be written, and is saved.
@@ -29,7 +29,7 @@ function cast:wait_event(tag, timeout) end
 ---@return true? ok
 function cast:wait_until(query, timeout) end
 
----Applies an effect from the owner, at the cast's level.
+---Applies an effect from the owner, at the cast's level. With no target, the owner gets it.
 ---@param effect string|gasket.Prepared
 ---@param target? gasket.Entity
 ---@param options? gasket.ApplyOptions
@@ -61,7 +61,7 @@ function cast:cue(tag, params) end
 ---@return any ...
 function cast:once(fn) end
 
----Runs the script again from the top with an empty journal, at no cost.
+---Empties the journal and starts the script over, at no cost.
 function cast:restart() end
 
 ---Ends it as finished.

@@ -104,7 +104,7 @@ function e:remove_modifiers(key, attribute) end
 ---@return gasket.Contribution[] contributions
 function e:modifiers(which) end
 
----Drops timed modifiers and finite effects, but not cooldowns.
+---Removes the modifiers and effects that would expire. Cooldowns stay.
 ---@param options? { except?: gasket.Filter|string }
 ---@return integer count
 function e:clear_temporary(options) end
@@ -183,7 +183,7 @@ function e:revoke(ability) end
 ---@return string[] names
 function e:abilities() end
 
----An ability's level, cost and cooldown as they would be now.
+---The level, cost and cooldown of a cast begun at this moment.
 ---@param ability string
 ---@param options? gasket.ActivateOptions
 ---@return gasket.AbilityInfo info

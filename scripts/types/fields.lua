@@ -88,7 +88,7 @@
 ---@field stacking? gasket.Stacking
 ---Spreads another effect while it is active.
 ---@field aura? gasket.Aura
----Tags reported to the host, for sound and visuals.
+---Tags for the host's cue listeners to show or play.
 ---@field cues? string|string[]
 ---Runs on the first application.
 ---@field on_apply? fun(fx: gasket.Effect)
@@ -145,7 +145,7 @@
 ---@field commit? "start"|"manual"
 ---Effects put on the target, or else on the owner.
 ---@field applies? string|gasket.Application|(string|gasket.Application)[]
----The script. The cast ends when it returns.
+---Its script, whose return ends the cast.
 ---@field activate? fun(cast: gasket.Cast)
 ---Runs as a cast ends.
 ---@field on_end? fun(cast: gasket.Cast, reason: gasket.CastEnd)
@@ -221,7 +221,7 @@
 ---@field expire? "all"|"one"
 ---What an application at the limit does.
 ---@field overflow? "refresh"|"deny"
----Whose source, level, params and snapshots the stack has.
+---Which application supplies the source, level, params and snapshots.
 ---@field keep? "newest"|"first"|"highest_level"
 ---Whether amounts grow with the count. True by default.
 ---@field per_stack? boolean
@@ -266,7 +266,7 @@
 ---@field scale? number
 ---0 by default.
 ---@field offset? number
----Fixes `x` when the effect is applied or reapplied.
+---Reads `x` once at each application, and keeps it.
 ---@field snapshot? boolean
 
 ---One or more operations on an attribute.

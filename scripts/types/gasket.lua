@@ -1,7 +1,7 @@
 ---@meta gasket
 
----What `require "gasket"` returns. Misuse of any call raises an error; a refusal by the game's
----rules returns nil and a reason.
+---What `require "gasket"` returns. Misuse of any call raises an error; when the rules say no,
+---it returns nil and a reason.
 ---@class gasket.Module
 ---@field version string Such as "1.0.0".
 ---@field _private any Not part of the API.

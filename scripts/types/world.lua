@@ -73,7 +73,7 @@ function world:find(name) end
 ---@return gasket.Entity[] entities
 function world:entities(query) end
 
----Makes the changes in `fn` as one: pools are clamped and handlers run at its end. Returns what
+---Holds back handlers and the clamping of pools until `fn` has made its changes. Returns what
 ---`fn` does.
 ---@param fn function
 ---@return any ...
@@ -119,7 +119,7 @@ function world:import(bytes, options) end
 ---@return gasket.Snapshot snapshot
 function world:snapshot(reuse) end
 
----Returns to a snapshot. Refused once the rules have changed.
+---Returns to a snapshot. Fails if the rules have changed since.
 ---@param snapshot gasket.Snapshot
 ---@return gasket.RestoreReport? report
 ---@return string? message

@@ -1,17 +1,8 @@
 local check = require "tests.lua.support.check"
 local page = require "tests.lua.support.page"
 
-local function list_pages()
-  local listing, paths = assert(io.popen "ls README.md docs/*.md"), {}
-  for path in listing:lines() do
-    paths[#paths + 1] = path
-  end
-  listing:close()
-  return paths
-end
-
 describe("the manual", function()
-  local paths = list_pages()
+  local paths = page.list "README.md docs/*.md"
 
   it("has pages to run", function()
     assert.is_true(#paths > 1)

@@ -36,8 +36,8 @@ GK_API gk_status gk_apply(gk_world *world, gk_entity target, gk_name name,
  */
 GK_API gk_status gk_prepare(gk_world *world, gk_entity source, gk_name name,
                             gk_apply_options *options);
-/* Lists how the target's values would change, by attribute name, and changes nothing. It runs no
- * handler, skips `chance`, and its random numbers are all 0.5. */
+/* Lists how the target's values would change, by attribute name, and changes nothing. Handlers do
+ * not run, `chance` is not rolled, and a hook that draws a random number gets 0.5. */
 GK_API gk_status gk_preview(gk_world *world, gk_entity target, gk_name name,
                             const gk_apply_options *options, gk_params *changes);
 

@@ -1,6 +1,6 @@
 /* How Gasket calls a game's own code.
  *
- * Hooks compute: they run in the middle of a change, and may only read. Handlers (every on_ field,
+ * Hooks compute: they run in the middle of a change, and may only read. Handlers (the on_ hooks,
  * listeners and ability scripts) react: they run from a queue, one at a time, and may call anything
  * but gk_update, gk_advance and the calls that load, save or roll back.
  */
@@ -130,7 +130,7 @@ typedef struct gk_contribution {
     double remaining; /* seconds, or GK_FOREVER */
 } gk_contribution;
 
-/* Ordered by stage, then highest priority, then oldest. */
+/* Sorted by stage, then by falling priority, then by age. */
 typedef struct gk_contributions {
     const gk_contribution *items;
     size_t count;

@@ -43,7 +43,7 @@ return shape.record("AbilityFields", "Something that an entity can do.", {
   field("trigger", trigger, "Activates it without a call."),
   field("commit", choice("start", "manual"), "Pays at the start, or at `cast:commit()`."),
   field("applies", parts.applications, "Effects put on the target, or else on the owner."),
-  field("activate", fn "fun(cast: gasket.Cast)", "The script. The cast ends when it returns."),
+  field("activate", fn "fun(cast: gasket.Cast)", "Its script, whose return ends the cast."),
   field("on_end", fn "fun(cast: gasket.Cast, reason: gasket.CastEnd)", "Runs as a cast ends."),
   parts.renamed_from,
   parts.data,

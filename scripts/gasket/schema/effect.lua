@@ -24,7 +24,7 @@ local stacking = shape.record("Stacking", "How repeated applications join into o
   field(
     "keep",
     choice("newest", "first", "highest_level"),
-    "Whose source, level, params and snapshots the stack has."
+    "Which application supplies the source, level, params and snapshots."
   ),
   field("per_stack", shape.boolean, "Whether amounts grow with the count. True by default."),
 })
@@ -61,7 +61,7 @@ return shape.record("EffectFields", "Something that happens to an entity, or sta
   field("removes", parts.filters, "Effects that it dispels as it lands."),
   field("stacking", stacking, "Without this, each application is a separate effect."),
   field("aura", aura, "Spreads another effect while it is active."),
-  field("cues", names, "Tags reported to the host, for sound and visuals."),
+  field("cues", names, "Tags for the host's cue listeners to show or play."),
   field("on_apply", handler, "Runs on the first application."),
   field("on_tick", handler, "Runs after each tick."),
   field("on_stack", handler, "Runs when the count changes."),

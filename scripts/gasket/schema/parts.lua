@@ -66,7 +66,7 @@ local formula = record("Formula", "Reads one number `x`, and gives `x * scale + 
   field("default", parts.value, "Used when the caller does not set the param."),
   field("scale", number, "1 by default."),
   field("offset", number, "0 by default."),
-  field("snapshot", shape.boolean, "Fixes `x` when the effect is applied or reapplied."),
+  field("snapshot", shape.boolean, "Reads `x` once at each application, and keeps it."),
 })
 parts.magnitude = shape.titled(
   "Magnitude",

@@ -16,6 +16,16 @@ local function compile(code, name, environment)
   return assert(load(code, name, "t", environment))
 end
 
+-- The paths that match some shell patterns.
+function page.list(patterns)
+  local listing, paths = assert(io.popen("ls " .. patterns)), {}
+  for path in listing:lines() do
+    paths[#paths + 1] = path
+  end
+  listing:close()
+  return paths
+end
+
 function page.read(path)
   local file, message = io.open(path, "rb")
   if not file then
