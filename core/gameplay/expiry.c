@@ -65,6 +65,12 @@ void gk_set_time_left(gk_world *world, gk_index effect, gk_ticks left) {
         gk_effect_end(world, effect, GK_END_EXPIRED);
         return;
     }
-    gk_set_expiry(world, effect, left, span == GK_NEVER || span < left ? left : span);
+    /* The timer's span is what a lost stack restarts from, so there it must not grow. */
+    gk_index timer = gk_effect_at(world, effect)->expiry;
+    if (timer && gk_rule_of_effect(world, effect)->stacking.expire_one)
+        span = gk_timer_span(world, timer);
+    else if (span == GK_NEVER || span < left)
+        span = left;
+    gk_set_expiry(world, effect, left, span);
     gk_post_cues(world, effect, GK_CUE_CHANGED);
 }

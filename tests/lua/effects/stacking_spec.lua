@@ -117,6 +117,15 @@ describe("stacking", function()
     assert.same({ "apply", "stack 2", "stack 1", "expired 30" }, log:take())
   end)
 
+  it("restarts the effect's own duration for the next stack after set_remaining", function()
+    local world, e = stacking 'expire = "one"'
+    local fx = e:apply("Stack", { stacks = 3 })
+    fx:set_remaining(25)
+    assert.same({ 25, 25 }, { fx.remaining, fx.duration })
+    world:update(25)
+    assert.same({ 2, 10 }, { fx.stacks, fx.remaining })
+  end)
+
   for policy, kept in pairs { newest = 3, first = 1, highest_level = 2 } do
     it(("keeps the source, level, params and snapshots of the %s"):format(policy), function()
       local world, e = stacking(("keep = %q, per_stack = false"):format(policy))
