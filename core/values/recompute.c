@@ -131,7 +131,7 @@ static void describe_cycle(gk_world *world, gk_node start) {
     enum {
         MOST_NAMED = 24
     };
-    gk_name last = 0;
+    gk_name first = gk_node_attribute(world, start), last = 0;
     gk_index home = gk_node_entity(world, start), last_entity = home;
     size_t named = 0;
     world->text.count = 0;
@@ -139,7 +139,8 @@ static void describe_cycle(gk_world *world, gk_node start) {
          node = gk_work_of(world, node)->blocker) {
         gk_name name = gk_node_attribute(world, node);
         gk_index entity = gk_node_entity(world, node);
-        if ((name != last || entity != last_entity) && named++ < MOST_NAMED) {
+        bool closes = named && name == first && entity == home;
+        if (!closes && (name != last || entity != last_entity) && named++ < MOST_NAMED) {
             gk_text_add(&world->context, &world->text, "%s", gk_text_of(world, name));
             if (entity != home)
                 gk_text_add(&world->context, &world->text, " of entity %llu",
@@ -149,7 +150,6 @@ static void describe_cycle(gk_world *world, gk_node start) {
         last = name;
         last_entity = entity;
     }
-    gk_name first = gk_node_attribute(world, start);
     gk_set_error(&world->context, GK_ERROR_CYCLE, "%s depends on itself, in a cycle: %s%s%s",
                  gk_attribute_named(world, first)->label.title, gk_text_string(&world->text),
                  named > MOST_NAMED ? "... -> " : "", gk_text_of(world, first));
