@@ -2,6 +2,7 @@
 #include "values/attribute.h"
 #include "api/arguments.h"
 #include "values/bound_field.h"
+#include "values/pool_base.h"
 
 /* `tags` is NULL for the running hook's context. */
 static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribute, gk_read read,
@@ -96,6 +97,8 @@ static gk_status change_base(gk_world *world, gk_entity entity, gk_name name, gk
         adds && !gk_is_numeric(rule->type) ? value : gk_fit_attribute(world, rule, value, false);
     gk_poll_fields(world, index);
     gk_write_base(world, attribute, adds ? gk_base_plus(world, attribute, fitted) : fitted);
+    if (!adds)
+        gk_anchor_pool(world, attribute);
     return GK_END(world, GK_OK);
 }
 

@@ -40,6 +40,19 @@ static void move_anchor(gk_world *world, gk_index attribute, gk_value anchor, do
     extra->anchor_max = anchor_max;
 }
 
+void gk_anchor_pool(gk_world *world, gk_index attribute) {
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    if (!rule->keeps_ratio)
+        return;
+    double max = gk_to_number(gk_bounds_of(world, record->entity, rule).max);
+    if (max == gk_attribute_extra_at(world, record->extra)->last_max)
+        return;
+    move_anchor(world, attribute, gk_stored_base(world, attribute), max);
+    gk_edit_attribute_extra(world, record->extra)->last_max = max;
+    gk_attribute_mark_dirty(world, attribute);
+}
+
 static void finish_pool(gk_world *world, const gk_change *change, const gk_attribute_rule *rule) {
     gk_index attribute = change->attribute;
     const gk_attribute_record *record = gk_attribute_at(world, attribute);

@@ -168,6 +168,20 @@ describe("a batch", function()
     assert.same({ "attribute #2 max_health 150 100", "attribute #2 health 70 100" }, log:take())
   end)
 
+  it("does not rescale a ratio pool that is set after its maximum", function()
+    world:define("attribute", "guard", { pool = true, max = "max_health", on_max_change = "ratio" })
+    e:add_attribute "guard"
+    for _, case in ipairs { { max = 200, guard = 150 }, { max = 400, guard = 150 } } do
+      world:batch(function()
+        e:set_base("max_health", case.max)
+        e:set_base("guard", case.guard)
+      end)
+      assert.equal(case.guard, e:get "guard")
+    end
+    e:set_base("max_health", 200)
+    assert.equal(75, e:get "guard")
+  end)
+
   it("passes an error on, keeps what was done, and is over", function()
     local log = events.record(e, { "attribute" })
     check.raises(function()
