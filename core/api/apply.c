@@ -11,7 +11,6 @@ static gk_delivery delivery_to(gk_world *world, gk_entity target, gk_name name,
     gk_index index = gk_need_entity(world, target);
     gk_delivery delivery =
         gk_plain_delivery(world, name, index, index, gk_entity_at(world, index)->level);
-    (void)gk_need_rule(world, GK_EFFECT, name);
     gk_need_options(world, options, &delivery);
     return delivery;
 }

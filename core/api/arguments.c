@@ -2,8 +2,10 @@
 
 #include "state/clock.h"
 #include "state/list.h"
+#include "state/params.h"
 #include "values/bound_field.h"
 #include "whole/keeper.h"
+#include "whole/migrate.h"
 
 gk_status gk_stale(gk_world *world, uint32_t stamp, gk_pool_id pool) {
     const char *kind = pool == GK_ENTITIES ? "entity" : pool == GK_EFFECTS ? "effect" : "cast";
@@ -98,6 +100,11 @@ double gk_need_level(gk_world *world, gk_value level, double default_level) {
 }
 
 void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery) {
+    /* A prepared effect may have been in flight while the rules were reloaded. */
+    gk_name current = gk_current_name(&world->program, GK_EFFECT, delivery->name);
+    if (options && options->prepared && current)
+        delivery->name = current;
+    const gk_effect_rule *rule = GK_NEED_RULE(world, gk_effect_rule, GK_EFFECT, delivery->name);
     if (!options)
         return;
     if (options->source.stamp || options->prepared) {
@@ -121,7 +128,8 @@ void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delive
     delivery->key = options->key ? gk_need_key(world, options->key) : NULL;
     if (options->prepared) {
         delivery->flags |= GK_EFFECT_PREPARED;
-        delivery->snapshots = options->snapshots;
+        delivery->snapshots =
+            gk_current_captures(world, rule, gk_params_checked(world, options->snapshots));
     }
 }
 

@@ -29,7 +29,7 @@ gk_tags gk_need_tags(gk_world *world, gk_strings tags);
 const char *gk_need_key(gk_world *world, const char *key);
 /* A nil level gives the default. */
 double gk_need_level(gk_world *world, gk_value level, double default_level);
-/* Lays a caller's options, which may be NULL, over a delivery's defaults. */
+/* Checks a delivery's effect, and lays a caller's options, which may be NULL, over its defaults. */
 void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery);
 
 /* Copies a list to where it lasts until the next is returned. */

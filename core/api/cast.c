@@ -123,7 +123,6 @@ static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, 
     gk_delivery delivery = gk_plain_delivery(world, name, record->owner, receiver, record->level);
     delivery.ability = record->name;
     delivery.flags = holds ? GK_EFFECT_HELD : 0;
-    (void)gk_need_rule(world, GK_EFFECT, name);
     gk_need_options(world, options, &delivery);
     if (!receiver)
         return GK_END(world, gk_set_error(&world->context, GK_REFUSED_TARGET,

@@ -38,6 +38,8 @@ void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_ru
 /* What the effect's period script says now, with no random number drawn. 0 if it fails or there is
  * none. Two scripts cannot be compared, but their answers can. */
 gk_ticks gk_scripted_period(gk_world *world, gk_index effect);
+/* Captured values under current names, less those of no more use; `old` itself if none differs. */
+gk_params gk_current_captures(gk_world *world, const gk_effect_rule *rule, gk_params old);
 /* Puts what the effect has captured under current names, and drops what no longer applies. Returns
  * whether its rule wants a snapshot that it lacks. */
 bool gk_migrate_captures(gk_world *world, gk_index effect);

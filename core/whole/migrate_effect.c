@@ -60,10 +60,7 @@ static const char *current_capture_key(gk_world *world, const gk_effect_rule *ru
     return !text_starts_with(key, SNAPSHOT_PREFIX) || rule_wants_snapshot(rule, key) ? key : NULL;
 }
 
-bool gk_migrate_captures(gk_world *world, gk_index effect) {
-    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
-    gk_blob stored = gk_extra_of(world, effect)->captures;
-    gk_params old = gk_params_list(world, stored);
+gk_params gk_current_captures(gk_world *world, const gk_effect_rule *rule, gk_params old) {
     gk_param *items = GK_SCRATCH(world, gk_param, old.count);
     gk_params kept = {items, 0};
     bool changed = false;
@@ -73,7 +70,14 @@ bool gk_migrate_captures(gk_world *world, gk_index effect) {
         if (capture.key)
             items[kept.count++] = capture;
     }
-    if (changed) {
+    return changed ? kept : old;
+}
+
+bool gk_migrate_captures(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    gk_blob stored = gk_extra_of(world, effect)->captures;
+    gk_params old = gk_params_list(world, stored), kept = gk_current_captures(world, rule, old);
+    if (kept.items != old.items) {
         gk_blob fresh = gk_params_new(world, kept);
         gk_blob_free(world, stored);
         gk_edit_extra_of(world, effect)->captures = stored = fresh;

@@ -190,3 +190,25 @@ describe("a scripted period", function()
     assert.same({ 2, 4, 6 }, rules.kept)
   end)
 end)
+
+describe("a prepared effect", function()
+  it("lands with its snapshots after it and their attribute were renamed", function()
+    local rules = project.loaded([[
+      attribute "health" { base = 100 } attribute "power" { base = 20 }
+      effect "Dart" { instant = { { "health", add = { source = "power", scale = -1 } } } }
+    ]])
+    local e = rules.world:spawn()
+    local dart = e:prepare("Dart")
+    e:set_base("power", 1)
+    rules
+      :edit('"Dart" {', '"Bolt" { renamed_from = "Dart",')
+      :edit('"power" {', '"might" { renamed_from = "power",')
+      :edit('source = "power"', 'source = "might"')
+      :reload()
+    assert.is_true(e:apply(dart))
+    assert.equal(80, e:get("health"))
+    check.raises(function()
+      e:apply("Dart")
+    end, "unknown effect")
+  end)
+end)
