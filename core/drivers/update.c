@@ -97,7 +97,8 @@ static GK_NOINLINE gk_status fire_timers(gk_world *world, gk_ticks end) {
     uint64_t allowance = world->options.max_timers_per_update;
     gk_status status = end_lost_casts(world);
     for (gk_index timer; status == GK_OK && (timer = timer_due_by(world, end)) != 0;) {
-        if (gk_timer_kind_of(gk_timer_at(world, timer)) == GK_TIMER_TICK) {
+        if (gk_timer_kind_of(gk_timer_at(world, timer)) == GK_TIMER_TICK &&
+            gk_rule_of_effect(world, gk_timer_at(world, timer)->owner)->flat_tick.attribute) {
             gk_quick_ticks(world, end, &allowance);
             timer = timer_due_by(world, end);
             if (!timer)

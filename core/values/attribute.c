@@ -224,8 +224,11 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
 }
 
 gk_value gk_base_plus(gk_world *world, gk_index attribute, gk_value amount) {
+    const gk_attribute_record *record = gk_attribute_at(world, attribute);
+    gk_value sum = gk_number(record->base.number + gk_to_number(amount));
+    if (record->type == GK_NUMBER && amount.type == GK_NUMBER && gk_is_finite(sum))
+        return sum;
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
-    gk_value sum;
     if (!gk_is_numeric(rule->type))
         GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" is %s, so nothing can be added to it",
                  gk_text_of(world, rule->label.name), gk_type_phrase(rule->type));
