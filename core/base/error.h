@@ -37,6 +37,18 @@
 #define GK_ZERO(object) memset(&(object), 0, sizeof(object))
 #define GK_SHORT_MESSAGE 1024
 
+/* For a known, small size on a hot path: compilers turn one long memset into a slow string
+ * instruction, and this into plain stores. */
+GK_INLINE void gk_clear(void *object, size_t size) {
+    size_t at = 0;
+#if defined(__GNUC__)
+#pragma GCC unroll 16
+#endif
+    for (; at + 16 <= size; at += 16)
+        memset((char *)object + at, 0, 16);
+    memset((char *)object + at, 0, size - at);
+}
+
 typedef struct gk_guard {
     jmp_buf jump;
     struct gk_guard *outer;

@@ -8,7 +8,7 @@
 gk_delivery gk_plain_delivery(const gk_world *world, gk_name name, gk_index source, gk_index target,
                               double level) {
     gk_delivery delivery;
-    GK_ZERO(delivery);
+    gk_clear(&delivery, sizeof delivery);
     delivery.name = name;
     delivery.target = target;
     delivery.source = gk_entity_handle(world, source);

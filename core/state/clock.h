@@ -7,13 +7,13 @@
 gk_ticks gk_scaled_now(const gk_world *world, const gk_entity_record *entity);
 gk_ticks gk_scaled_due(const gk_world *world, const gk_entity_record *entity, gk_ticks deadline);
 
-static inline gk_ticks gk_clock_now(const gk_world *world, gk_index entity) {
+GK_INLINE gk_ticks gk_clock_now(const gk_world *world, gk_index entity) {
     const gk_entity_record *record = gk_entity_at(world, entity);
     return record->scale == GK_SCALE_ONE ? world->store.totals.now : gk_scaled_now(world, record);
 }
 
 /* When, on the world's clock, the entity's reaches a deadline; GK_NEVER while it is paused. */
-static inline gk_ticks gk_clock_due(const gk_world *world, gk_index entity, gk_ticks deadline) {
+GK_INLINE gk_ticks gk_clock_due(const gk_world *world, gk_index entity, gk_ticks deadline) {
     const gk_entity_record *record = gk_entity_at(world, entity);
     return record->scale == GK_SCALE_ONE ? deadline : gk_scaled_due(world, record, deadline);
 }

@@ -5,7 +5,7 @@
 #include "state/handle.h"
 
 static inline void gk_call_init(gk_call *call, gk_call_kind kind, gk_entity entity) {
-    GK_ZERO(*call);
+    gk_clear(call, sizeof *call);
     call->kind = kind;
     call->entity = entity;
 }

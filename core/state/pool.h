@@ -24,13 +24,13 @@ GK_INLINE gk_index gk_pool_take(gk_pool *pool, size_t size) {
         memset(pool->bytes + index * size, 0, sizeof index);
     } else {
         index = pool->count++;
-        memset(pool->bytes + index * size, 0, size);
+        gk_clear(pool->bytes + index * size, size);
     }
     return index;
 }
 
 GK_INLINE void gk_pool_give(gk_pool *pool, size_t size, gk_index index) {
-    memset(pool->bytes + index * size, 0, size);
+    gk_clear(pool->bytes + index * size, size);
     memcpy(pool->bytes + index * size, &pool->free, sizeof index);
     pool->free = index;
 }

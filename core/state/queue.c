@@ -4,7 +4,7 @@
 
 gk_posting *gk_post(gk_world *world, int kind, gk_index entity, gk_name name) {
     gk_posting *posting = GK_ADD_TO(world, queue);
-    GK_ZERO(*posting);
+    gk_clear(posting, sizeof *posting);
     posting->kind = (uint8_t)kind;
     posting->cause = world->delivering;
     posting->poster = world->delivering ? world->handler_title : NULL;

@@ -20,7 +20,7 @@ bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *
     for (size_t at = 0; at < list.count;) {
         int32_t number = list.items[at].stage;
         gk_stage stage;
-        GK_ZERO(stage);
+        gk_clear(&stage, sizeof stage);
         for (; at < list.count && list.items[at].stage == number; at++)
             if (list.items[at].standing == GK_COUNTS)
                 gk_stage_add(&stage, list.items[at].op, list.items[at].value,
@@ -61,7 +61,7 @@ static gk_status run_calculator(gk_world *world, gk_hook hook, gk_index attribut
 /* One stage straight from the records, unless one of them has a stage, a group or a context. */
 static bool run_modifiers(gk_world *world, gk_index attribute, gk_tags context, gk_value *value) {
     gk_stage stage;
-    GK_ZERO(stage);
+    gk_clear(&stage, sizeof stage);
     for (gk_index modifier = gk_attribute_at(world, attribute)->modifiers; modifier;) {
         const gk_modifier_record *record = gk_modifier_at(world, modifier);
         if (record->flags & GK_MODIFIER_FANCY)

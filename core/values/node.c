@@ -158,7 +158,7 @@ static gk_status compute_ledger_modifier(gk_world *world, gk_index modifier, gk_
 gk_outcome gk_node_compute(gk_world *world, gk_node node) {
     gk_index index = GK_KEY_LOW(node);
     gk_outcome outcome;
-    GK_ZERO(outcome);
+    gk_clear(&outcome, sizeof outcome);
     if (GK_KEY_HIGH(node) == GK_NODE_VALUE)
         outcome.status = compute_value(world, index, &outcome);
     else if (GK_KEY_HIGH(node) == GK_NODE_BASE)
