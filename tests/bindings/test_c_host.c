@@ -1,16 +1,8 @@
 /* A C host that owns its lua_State, and drives one world from both languages. */
-#include "gasket_lua.h"
+#include "rationed_lua.h"
 
-#include <lauxlib.h>
-#include <lualib.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static const char setup_code[] =
     "gasket = require 'gasket'\n"
@@ -29,28 +21,6 @@ static const char setup_code[] =
     "assert(world:load_rules('rules.lua', rules))\n"
     "hero = world:spawn(nil, { abilities = { 'Jab' } })\n";
 
-/* Lua's allocator, which refuses to grow from the nth request until the test says otherwise. */
-typedef struct ration {
-    long left; /* negative for no limit */
-    bool ran_out;
-} ration;
-
-static void *rationed(void *data, void *block, size_t old_size, size_t new_size) {
-    ration *memory = data;
-    if (new_size == 0) {
-        free(block);
-        return NULL;
-    }
-    if ((!block || new_size > old_size) && memory->left >= 0) {
-        if (memory->left == 0) {
-            memory->ran_out = true;
-            return NULL;
-        }
-        memory->left--;
-    }
-    return realloc(block, new_size);
-}
-
 typedef struct host {
     lua_State *L;
     gk_world *world;
@@ -68,23 +38,9 @@ static gk_status count_error(gk_world *world, void *context, gk_call *call) {
     return GK_OK;
 }
 
-static void run(lua_State *L, const char *code) {
-    if (luaL_dostring(L, code))
-        fail_msg("%s", lua_tostring(L, -1));
-}
-
 static int open_host(void **state) {
     host *h = *state = calloc(1, sizeof *h);
-    h->memory.left = -1;
-#if LUA_VERSION_NUM >= 505
-    lua_State *L = h->L = lua_newstate(rationed, &h->memory, 0);
-#else
-    lua_State *L = h->L = lua_newstate(rationed, &h->memory);
-#endif
-    luaL_openlibs(L);
-    run(L, "return package.preload");
-    lua_pushcfunction(L, luaopen_gasket);
-    lua_setfield(L, -2, "gasket");
+    lua_State *L = h->L = open_rationed_lua(&h->memory);
     run(L, setup_code);
     lua_settop(L, 0);
     lua_getglobal(L, "world");
@@ -156,12 +112,13 @@ static void failing_hooks_leave_the_host_as_it_was(void **state) {
 static void running_out_of_lua_memory_never_crosses_the_core(void **state) {
     host *h = *state;
     long ration_size = 0;
+    skip_unless_the_vm_survives_failure();
     do {
         run(h->L, "hero:destroy() hero = world:spawn(nil, { abilities = { 'Jab' } })\n"
                   "world:_always_replay() collectgarbage() return hero");
         h->hero = gk_lua_check_entity(h->L, -1, NULL);
         lua_settop(h->L, 2);
-        h->memory = (ration){.left = ration_size++};
+        set_ration(&h->memory, ration_size++);
         apply(h, "Dot");
         apply(h, "Broken");
         gk_activate(h->world, h->hero, gk_intern(h->world, "Jab"), NULL, NULL);
@@ -173,31 +130,6 @@ static void running_out_of_lua_memory_never_crosses_the_core(void **state) {
     assert_true(health(h) == 91);
 }
 
-static void a_world_survives_running_out_of_memory_in_a_call_from_lua(void **state) {
-    static const char scenario[] =
-        "local e = world:spawn(nil, { abilities = { 'Jab' }, object = {} })\n"
-        "victim = e\n"
-        "e:on('hit', function(hit) return hit:has('Fire') end)\n"
-        "e:apply('Dot', { params = { n = 1 } })\n"
-        "e:activate('Jab', { params = { n = 1 } })\n"
-        "world:batch(function() e:set_modifier('k', { 'health', add = 0 }) end)\n"
-        "world:update(2)\n"
-        "return e:explain('health').value";
-    host *h = *state;
-    long ration_size = 0;
-    do {
-        run(h->L, "for _, e in ipairs(world:entities()) do e:destroy() end");
-        lua_settop(h->L, 2);
-        assert_int_equal(luaL_loadstring(h->L, scenario), 0);
-        h->memory = (ration){.left = ration_size++};
-        lua_pcall(h->L, 0, 1, 0);
-        h->memory.left = -1;
-        assert_true(lua_getallocf(h->L, NULL) == rationed);
-    } while (h->memory.ran_out);
-    assert_true(ration_size > 10);
-    assert_true(lua_tonumber(h->L, -1) == 92);
-}
-
 #define HOSTED(test) cmocka_unit_test_setup_teardown(test, open_host, close_host)
 
 int main(void) {
@@ -206,7 +138,6 @@ int main(void) {
         HOSTED(lua_rules_run_when_c_drives),
         HOSTED(failing_hooks_leave_the_host_as_it_was),
         HOSTED(running_out_of_lua_memory_never_crosses_the_core),
-        HOSTED(a_world_survives_running_out_of_memory_in_a_call_from_lua),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

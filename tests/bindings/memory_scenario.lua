@@ -1,0 +1,84 @@
+-- The steps in which test_memory.c makes Lua's allocator fail, and the check that follows.
+local gasket = require "gasket"
+
+local RULES = [[
+attribute "power" { base = 20 }
+attribute "might" { derive = function(e) return e:get("power") * 2 end }
+attribute "health" { pool = true, min = 0, max = 100,
+  on_change = function(e, new, old, cause) if cause and new < 90 then e:add_tag("Hurt") end end }
+effect "Dot" { duration = 9, period = 1, tags = { "Fire" },
+  tick = function(fx) fx:change("health", -fx.params.bite) end }
+effect "Shield" { duration = 9, modifiers = { { "power", add = 1 } },
+  intercept = { health = function(fx, amount, hit) return hit:has("Fire") and 0 or nil end } }
+ability "Jab" { activate = function(cast)
+  local roll = host.roll().sides[1] + math.random(2)
+  local shield = cast:hold("Shield")
+  cast:wait(1)
+  local payload = cast:wait_event("Go")
+  world:batch(function() cast.params.left = shield.remaining end)
+  cast:wait(1)
+  cast:apply("Dot", cast.target, { params = { bite = roll + payload.params.extra + BONUS } })
+end }
+archetype "Hero" { attributes = { "power", "might", "health" }, abilities = { "Jab" } }
+]]
+local OLD, NEW = RULES:gsub("BONUS", "1"), (RULES:gsub("BONUS", "2"))
+
+local host = {
+  roll = function()
+    return { sides = { 3 } }
+  end,
+}
+
+local function find(world)
+  return world:find "hero", world:find "foe"
+end
+
+local scenario = {}
+
+function scenario.new_world()
+  return gasket.world { seed = 1, host = host }
+end
+
+function scenario.play(world)
+  assert(world:load_rules("rules.lua", OLD))
+  local hero = assert(world:spawn("Hero", { name = "hero", object = {} }))
+  local foe = assert(world:spawn("Hero", { name = "foe" }))
+  foe:on("hit", function(hit)
+    return hit.params.bite
+  end)
+  assert(foe:apply("Dot", { source = hero, params = { bite = 4 } }))
+  assert(hero:activate("Jab", { target = foe, params = { note = "first" } }))
+  world:update(1)
+  assert(hero:send("Go", { params = { extra = 1 } }))
+  local snapshot = assert(world:snapshot())
+  world:update(2)
+  assert(world:rollback(snapshot))
+  assert(world:load_rules("rules.lua", NEW))
+  assert(world:restore(assert(world:save())))
+  world:update(3)
+  hero, foe = find(world)
+  assert(hero:destroy())
+  return tostring(foe:explain "health") .. world:hash()
+end
+
+-- Whatever became of the world, it must still load, play, save and restore.
+function scenario.check(world)
+  assert(world:load_rules("rules.lua", NEW))
+  world:update(20)
+  for _, entity in ipairs(world:entities()) do
+    entity:destroy()
+  end
+  local hero = world:spawn("Hero", { name = "hero" })
+  assert(hero:activate("Jab", { target = world:spawn("Hero", { name = "foe" }) }))
+  world:update(1)
+  local hash = world:hash()
+  assert(world:restore(world:save()))
+  assert(world:hash() == hash)
+  local restored, foe = find(world)
+  assert(restored:get "might" == 42)
+  restored:send("Go", { params = { extra = 1 } })
+  world:update(2)
+  assert(foe:get "health" == 93 or foe:get "health" == 92)
+end
+
+return scenario
