@@ -27,8 +27,8 @@ static int gkl_entity_get(lua_State *L, gkl_handle *self) {
     gk_name attribute = gkl_attribute_argument(L, self);
     gk_value value;
     gkl_check(L, self->world,
-              lua_gettop(L) == 2 ? gk_get(self->world->core, self->as.entity, attribute, &value)
-                                 : gkl_get_with_options(L, self, attribute, &value));
+              lua_isnoneornil(L, 3) ? gk_get(self->world->core, self->as.entity, attribute, &value)
+                                    : gkl_get_with_options(L, self, attribute, &value));
     gkl_push_value(L, self->world, value);
     return 1;
 }

@@ -105,7 +105,8 @@ typedef struct gkl_world {
     int64_t budget; /* 0 for no watchdog */
     int loading, batches;
     bool always_replay;
-    bool rewindable; /* a snapshot has been taken */
+    bool binds_fields; /* an attribute has had a `get`, so a read may run Lua */
+    bool rewindable;   /* a snapshot has been taken */
 
     lua_State *predicting; /* the thread that waits for an input's results */
     gkl_handle *pending;   /* see gkl_expect_handle */
@@ -121,6 +122,12 @@ typedef struct gkl_world {
         gk_name name;
     } names[GKL_NAME_CACHE_SIZE];
 } gkl_world;
+
+/* Where the name cache keeps a Lua string. */
+static inline size_t gkl_name_line(const char *text) {
+    uintptr_t address = (uintptr_t)text;
+    return ((address >> 4) ^ (address >> 12)) % GKL_NAME_CACHE_SIZE;
+}
 
 static inline void gkl_push_stored(lua_State *L, gkl_world *world, gkl_stored what) {
     lua_pushvalue(world->store, (int)what);
@@ -265,6 +272,7 @@ void gkl_open_world(lua_State *L, gkl_module *module);
 void gkl_open_entity(lua_State *L, gkl_module *module);
 void gkl_open_spawning(lua_State *L, gkl_module *module);
 void gkl_open_attributes(lua_State *L, gkl_module *module);
+void gkl_open_ffi_read(lua_State *L, gkl_module *module);
 void gkl_open_ledger(lua_State *L, gkl_module *module);
 void gkl_open_effect(lua_State *L, gkl_module *module);
 void gkl_open_applying(lua_State *L, gkl_module *module);

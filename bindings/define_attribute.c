@@ -54,5 +54,7 @@ void gkl_add_attribute_definition(gkl_reader *reader, const gkl_entry *entry, gk
     gk_attribute_def attribute = gk_default_attribute(entry->name);
     attribute.def.where = entry->where;
     gkl_read_fields(reader, entry->fields, fields, &attribute);
+    if (attribute.get.fn)
+        reader->world->binds_fields = true;
     gk_rules_add_attribute(rules, &attribute);
 }

@@ -129,8 +129,7 @@ static gk_name gkl_cache_name(lua_State *L, gkl_world *world, int index, const c
 /* The cache holds on to its strings, so an address that it knows still means the same text. */
 gk_name gkl_check_name(lua_State *L, gkl_world *world, int index, const char *what) {
     const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : NULL;
-    uintptr_t address = (uintptr_t)text;
-    size_t line = ((address >> 4) ^ (address >> 12)) % GKL_NAME_CACHE_SIZE;
+    size_t line = gkl_name_line(text);
     if (text && world->names[line].text == text)
         return world->names[line].name;
     return gkl_cache_name(L, world, index, what, line);
