@@ -32,6 +32,8 @@ static void read_first_packet(void *bytes) {
 }
 
 static void start(void) {
+    if (L)
+        return;
     gk_context_init(&context, NULL);
     L = luaL_newstate();
     luaL_openlibs(L);
@@ -71,20 +73,41 @@ static void seal(void *argument) {
     gk_seal_envelope(&out);
 }
 
-bool run_target(const char *target, const uint8_t *input, size_t size) {
-    if (!L)
-        start();
-    sealing job = {.input = {input, size}};
-    job.kind = strcmp(target, "save") == 0     ? GK_ENVELOPE_SAVE
-               : strcmp(target, "record") == 0 ? GK_ENVELOPE_RECORD
-                                               : GK_ENVELOPE_PACKET;
+static void push_sealed(gk_envelope kind, const uint8_t *input, size_t size) {
+    sealing job = {.kind = kind, .input = {input, size}};
     /* A packet that is too broken to have a view goes on as it is. */
     (void)gk_protect(&context, seal, &job);
     gk_packet_free(&job.packet, &context);
-    lua_getfield(L, 1, target);
     lua_pushlstring(L, (const char *)sealed.items, sealed.count);
+}
+
+bool run_target(const char *target, const uint8_t *input, size_t size) {
+    start();
+    lua_getfield(L, 1, target);
+    if (strcmp(target, "save") == 0)
+        push_sealed(GK_ENVELOPE_SAVE, input, size);
+    else if (strcmp(target, "record") == 0)
+        push_sealed(GK_ENVELOPE_RECORD, input, size);
+    else if (strcmp(target, "packet") == 0)
+        push_sealed(GK_ENVELOPE_PACKET, input, size);
+    else
+        lua_pushlstring(L, (const char *)input, size);
     call_or_abort(1);
     bool accepted = lua_toboolean(L, -1);
     lua_settop(L, 1);
     return accepted;
+}
+
+static void (*on_line)(unsigned line);
+
+static void line_hook(lua_State *thread, lua_Debug *place) {
+    lua_getinfo(thread, "S", place);
+    on_line((unsigned)(place->currentline + 251 * place->linedefined +
+                       7919 * (place->lastlinedefined + (int)strlen(place->short_src))));
+}
+
+void watch_lua_lines(void (*reached)(unsigned line)) {
+    start();
+    on_line = reached;
+    lua_sethook(L, line_hook, LUA_MASKLINE, 0);
 }

@@ -6,8 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The input is the contents of a "save", "record" or "packet". It gets a true size and checksum, so
- * that it reaches the decoder. Returns whether it was accepted, and aborts on a find. */
+/* The input is a "sheet", or the contents of a "save", "record" or "packet", which gets a true size
+ * and checksum so that it reaches the decoder. Returns whether it was accepted; a find aborts. */
 bool run_target(const char *target, const uint8_t *input, size_t size);
+/* Has `reached` called for each line of Lua that runs, with a number that stands for the line. */
+void watch_lua_lines(void (*reached)(unsigned line));
 
 #endif

@@ -55,7 +55,7 @@ local function judge(accepted, message, hash)
   return accepted
 end
 
-local targets = { first_packet = first_packet }
+local targets = { first_packet = first_packet, sheet = require "tests.fuzz.sheet" }
 
 function targets.save(bytes)
   assert(world:rollback(scene))

@@ -249,7 +249,11 @@ describe("a mirror on a bad network", function()
       for step = 1, 300 do
         brawl.play(server, seed, step, step)
         packets[step] = feed:delta()
-        if dice:integer(1, 4) > 1 then
+        -- An entity that comes and goes between the packets that arrive is never heard of.
+        local fighters = server:entities()
+        if not client:entity(fighters[#fighters].id) then
+          assert(mirror:apply(packets[step]))
+        elseif dice:integer(1, 4) > 1 then
           assert.is_not_nil(mirror:apply(packets[math.max(1, step - dice:integer(0, 5))]))
         end
         acknowledgements[step] = mirror:received()
