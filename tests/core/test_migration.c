@@ -234,7 +234,7 @@ static void define_random_variant(void) {
     attribute.type = heads() ? GK_NUMBER : GK_INTEGER;
     attribute.pool = heads();
     attribute.max.attribute = "cap";
-    attribute.on_max_change = attribute.pool && heads() ? GK_MAX_CHANGE_RATIO : GK_MAX_CHANGE_KEEP;
+    attribute.on_max_change = attribute.pool && heads() ? GK_POOL_RATIO : GK_POOL_KEEP;
     gk_effect_def effect = timed_effect(NULL, 4);
     name_either_way(&effect.def, effects);
     effect_name = effect.def.name;

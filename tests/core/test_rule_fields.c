@@ -65,7 +65,7 @@ TEST(attribute_fields_agree){
                 BAD_ATTRIBUTE("stays 0", def.meta = true, def.pool = true)
                     BAD_ATTRIBUTE("remove its base", def.meta = true, def.base = gk_number(1))
                         BAD_ATTRIBUTE("is for a pool with a max",
-                                      def.on_max_change = GK_MAX_CHANGE_RATIO)
+                                      def.on_max_change = GK_POOL_RATIO)
                             BAD_ATTRIBUTE("unknown calculator \"fancy\"", def.calculator = "fancy")}
 
 TEST(what_lasts_needs_a_duration){

@@ -93,7 +93,7 @@ static void add_attributes(gk_rules *set, gk_hook handler, int version) {
     defs[2].pool = defs[3].pool = true;
     defs[2].min.value = defs[3].min.value = gk_number(0);
     defs[2].max.attribute = "max_health";
-    defs[2].on_max_change = version ? GK_MAX_CHANGE_KEEP : GK_MAX_CHANGE_RATIO;
+    defs[2].on_max_change = version ? GK_POOL_KEEP : GK_POOL_RATIO;
     defs[2].on_change = defs[7].on_change = handler;
     defs[3].max.value = gk_number(100);
     defs[4].base = gk_number(20);

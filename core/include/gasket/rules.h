@@ -110,10 +110,10 @@ typedef enum gk_round {
     GK_ROUND_CEIL
 } gk_round;
 
-typedef enum gk_max_change {
-    GK_MAX_CHANGE_KEEP,
-    GK_MAX_CHANGE_RATIO
-} gk_max_change;
+typedef enum gk_pool_policy {
+    GK_POOL_KEEP,
+    GK_POOL_RATIO
+} gk_pool_policy;
 
 /* A number, or another attribute. Zeroed, there is no bound. */
 typedef struct gk_bound {
@@ -131,7 +131,7 @@ typedef struct gk_attribute_def {
     gk_hook derive;
     gk_bound min, max;
     bool pool, meta;
-    gk_max_change on_max_change;
+    gk_pool_policy on_max_change;
     const char *calculator; /* a named one, in place of `calculate` */
     gk_hook calculate, before_change, on_change, get, set;
 } gk_attribute_def;
