@@ -1,18 +1,20 @@
 #include "api/arguments.h"
 
+#include "reload/migrate.h"
+#include "save/keeper.h"
 #include "state/clock.h"
 #include "state/list.h"
 #include "state/params.h"
 #include "values/bound_field.h"
-#include "whole/keeper.h"
-#include "whole/migrate.h"
 
 gk_status gk_stale(gk_world *world, uint32_t stamp, gk_pool_id pool) {
     const char *kind = pool == GK_ENTITIES ? "entity" : pool == GK_EFFECTS ? "effect" : "cast";
     if (!stamp)
         return gk_set_error(&world->context, GK_ERROR_STALE, "the %s's handle is null", kind);
-    return gk_set_error(&world->context, GK_ERROR_STALE, "stale handle: the %s has %s", kind,
-                        pool == GK_ENTITIES ? "been destroyed" : "ended");
+    return gk_set_error(
+        &world->context, GK_ERROR_STALE,
+        "stale handle: the %s has %s, or the handle is from before a restore or rollback", kind,
+        pool == GK_ENTITIES ? "been destroyed" : "ended");
 }
 
 static gk_index found_or_stale(gk_world *world, gk_index index, uint32_t stamp, gk_pool_id pool) {

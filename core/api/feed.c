@@ -1,11 +1,11 @@
 /* The server's side of replication. */
 #include "api/arguments.h"
+#include "replicate/news.h"
+#include "replicate/view.h"
+#include "save/keeper.h"
+#include "save/search.h"
 #include "state/list.h"
 #include "state/roster.h"
-#include "whole/keeper.h"
-#include "whole/news.h"
-#include "whole/search.h"
-#include "whole/view.h"
 
 static const gk_notice FED_NOTICES[] = {GK_ON_ATTRIBUTE,      GK_ON_HIT,
                                         GK_ON_EFFECT_APPLIED, GK_ON_EFFECT_TICKED,

@@ -2,12 +2,12 @@
  * tell the listeners only what is new to them. */
 #include "api/arguments.h"
 #include "drivers/update.h"
+#include "replicate/packet.h"
+#include "replicate/relay.h"
+#include "save/keeper.h"
 #include "state/clock.h"
 #include "state/queue.h"
 #include "state/roster.h"
-#include "whole/keeper.h"
-#include "whole/packet.h"
-#include "whole/relay.h"
 
 typedef struct gk_pending_input {
     gk_input input;

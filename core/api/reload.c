@@ -1,5 +1,5 @@
 /* Giving a world its rules, replacing them, and adding to them. */
-#include "whole/reload.h"
+#include "reload/reload.h"
 #include "api/arguments.h"
 #include "rules/addition.h"
 #include "state/list.h"

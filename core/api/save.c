@@ -1,10 +1,10 @@
 /* Saves, entities' records and the hash. */
 #include "api/arguments.h"
 #include "drivers/update.h"
+#include "save/encode.h"
+#include "save/keeper.h"
+#include "save/load.h"
 #include "state/clock.h"
-#include "whole/encode.h"
-#include "whole/keeper.h"
-#include "whole/load.h"
 
 static gk_status write_save(gk_world *world, const char *call, gk_bytes *bytes) {
     gk_status status = gk_poll_before_copy(world, call);

@@ -1,9 +1,9 @@
 /* Snapshots and rollback: plain copies of the pools. */
 #include "api/arguments.h"
+#include "save/keeper.h"
+#include "save/load.h"
 #include "state/journal.h"
 #include "state/list.h"
-#include "whole/keeper.h"
-#include "whole/load.h"
 
 struct gk_snapshot {
     gk_attachment attachment;

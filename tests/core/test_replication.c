@@ -1,6 +1,6 @@
 #include "base/random.h"
+#include "replicate/patch.h"
 #include "support/skirmish.h"
-#include "whole/patch.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
+#include "save/envelope.h"
 #include "support/skirmish.h"
-#include "whole/envelope.h"
 
 #include <stdlib.h>
 

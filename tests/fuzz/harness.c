@@ -1,7 +1,7 @@
 #include "harness.h"
 
 #include "gasket_lua.h"
-#include "whole/packet.h"
+#include "replicate/packet.h"
 
 #include <lauxlib.h>
 #include <lualib.h>

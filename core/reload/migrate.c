@@ -1,0 +1,133 @@
+/* Names, bases, entities and grants under the current rules. Effects are in migrate_effect.c. */
+#include "reload/migrate.h"
+
+#include "gameplay/application.h"
+#include "gameplay/grant.h"
+#include "values/attribute.h"
+#include "values/tag.h"
+
+gk_name gk_current_name(const gk_program *program, gk_kind kind, gk_name name) {
+    const gk_symbol *symbol = gk_program_symbol(program, name);
+    if (!symbol)
+        return 0;
+    return symbol->rules[kind] ? name : symbol->renamed_to[kind];
+}
+
+gk_name gk_current_tag(const gk_program *program, gk_name tag) {
+    const gk_symbol *symbol = gk_program_symbol(program, tag);
+    return symbol && symbol->redirect ? symbol->redirect : tag;
+}
+
+bool gk_tag_is_allowed(const gk_program *program, gk_name tag) {
+    const gk_symbol *symbol = gk_program_symbol(program, tag);
+    return !program->declares_tags || (symbol && symbol->declared);
+}
+
+gk_value gk_listed_base(const gk_program *program, gk_name archetype, gk_name attribute) {
+    const gk_archetype_rule *rule =
+        (const gk_archetype_rule *)gk_program_find(program, GK_ARCHETYPE, archetype);
+    for (size_t i = 0; rule && i < rule->kit.attributes.count; i++)
+        if (rule->kit.attributes.items[i].name == attribute)
+            return rule->kit.attributes.items[i].value;
+    return gk_nil();
+}
+
+gk_value gk_default_base(const gk_program *program, gk_name archetype, gk_name attribute) {
+    const gk_attribute_rule *rule =
+        (const gk_attribute_rule *)gk_program_find(program, GK_ATTRIBUTE, attribute);
+    if (!rule || rule->derived || rule->meta || rule->get.fn)
+        return gk_nil();
+    gk_value listed = gk_listed_base(program, archetype, attribute);
+    return listed.type != GK_NIL || rule->starts_full ? listed : rule->base;
+}
+
+void gk_add_lacking_attributes(gk_world *world, gk_index entity, const gk_name *names,
+                               size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        gk_kit_item item = {names[i], gk_nil()};
+        gk_kit_items one = {&item, 1};
+        if (names[i] && !gk_attribute_of(world, entity, names[i]))
+            gk_add_attributes(world, entity, one);
+    }
+}
+
+void gk_migrate_attribute_list(gk_world *world, gk_index entity) {
+    gk_name archetype = gk_entity_at(world, entity)->archetype;
+    const gk_archetype_rule *rule = gk_archetype_named(world, archetype);
+    if (!archetype) {
+        gk_add_lacking_attributes(world, entity, world->program.defined[GK_ATTRIBUTE].items,
+                                  world->program.defined[GK_ATTRIBUTE].count);
+        return;
+    }
+    if (rule)
+        gk_add_attributes(world, entity, rule->kit.attributes);
+    gk_names own = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
+    for (size_t i = 0; i < own.count; i++) {
+        const gk_attribute_rule *attribute = gk_attribute_named(world, own.items[i]);
+        gk_name needs[] = {attribute->derive_from, attribute->min.attribute,
+                           attribute->max.attribute};
+        gk_add_lacking_attributes(world, entity, needs, GK_COUNT_OF(needs));
+    }
+}
+
+static void gain_kit_tags(gk_world *world, gk_index entity, gk_tags old, gk_tags now) {
+    for (size_t i = 0; i < now.count; i++) {
+        bool had = false;
+        for (size_t j = 0; j < old.count; j++)
+            had |= gk_current_tag(&world->program, old.items[j]) == now.items[i];
+        if (!had)
+            gk_count_loose_tag(world, entity, now.items[i], 1);
+    }
+}
+
+static void gain_kit_abilities(gk_world *world, gk_index entity, gk_kit_items old,
+                               gk_kit_items now) {
+    for (size_t i = 0; i < now.count; i++) {
+        gk_name ability = now.items[i].name;
+        bool had = gk_grant_at(world, gk_grant_of(world, entity, ability))->direct;
+        for (size_t j = 0; j < old.count; j++)
+            had |= gk_current_name(&world->program, GK_ABILITY, old.items[j].name) == ability;
+        if (!had)
+            gk_grant_directly(world, entity, ability, now.items[i].value);
+    }
+}
+
+static size_t count_uses_of(const gk_world *world, const gk_use *uses, size_t count,
+                            gk_name effect) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += gk_current_name(&world->program, GK_EFFECT, uses[i].effect) == effect;
+    return found;
+}
+
+/* A kit may list one effect several times, so the gain is what is past the old number. */
+static void gain_kit_effects(gk_world *world, gk_index entity, gk_uses old, gk_uses now) {
+    for (size_t i = 0; i < now.count; i++) {
+        gk_name effect = now.items[i].effect;
+        gk_uses gained = {&now.items[i], 1};
+        if (count_uses_of(world, now.items, i, effect) >=
+            count_uses_of(world, old.items, old.count, effect))
+            gk_deliver_uses(
+                world,
+                gk_plain_delivery(world, 0, entity, entity, gk_entity_at(world, entity)->level),
+                gained);
+    }
+}
+
+void gk_migrate_entity(gk_world *world, gk_index entity, const gk_kit *old_kit) {
+    const gk_archetype_rule *rule =
+        gk_archetype_named(world, gk_entity_at(world, entity)->archetype);
+    gk_migrate_attribute_list(world, entity);
+    if (!rule || !old_kit)
+        return;
+    gain_kit_tags(world, entity, old_kit->tags, rule->kit.tags);
+    gain_kit_abilities(world, entity, old_kit->abilities, rule->kit.abilities);
+    gain_kit_effects(world, entity, old_kit->effects, rule->kit.effects);
+}
+
+void gk_migrate_grant(gk_world *world, gk_index grant) {
+    const gk_grant_record *record = gk_grant_at(world, grant);
+    uint32_t charges = gk_ability_named(world, record->name)->charges;
+    if (record->spent > charges)
+        gk_change_grant(world, record->entity, record->name)->spent = charges;
+}

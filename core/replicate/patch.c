@@ -1,0 +1,88 @@
+#include "replicate/patch.h"
+
+#include "base/random.h"
+
+#define GK_SHORTEST_COPY 8
+#define GK_PATCH_SLOT_BITS 12
+
+/* A patch is a run of steps: a string of new bytes, then a length and an offset to copy. */
+typedef struct gk_patcher {
+    const uint8_t *base, *wanted;
+    size_t base_size, wanted_size;
+    size_t allowance; /* bytes that may still be copied */
+    unsigned slot_bits;
+    uint32_t slots[1 << GK_PATCH_SLOT_BITS]; /* an offset in the base, by the bytes there */
+} gk_patcher;
+
+static uint32_t *patch_slot(gk_patcher *patcher, const uint8_t *at) {
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return &patcher->slots[gk_mix_bits(bytes) >> (64 - patcher->slot_bits)];
+}
+
+static void index_patch_base(gk_patcher *patcher) {
+    patcher->slot_bits = 4;
+    while (patcher->slot_bits < GK_PATCH_SLOT_BITS && patcher->base_size * 2 >> patcher->slot_bits)
+        patcher->slot_bits++;
+    memset(patcher->slots, 0, sizeof *patcher->slots << patcher->slot_bits);
+    size_t stride = 1 + (patcher->base_size >> GK_PATCH_SLOT_BITS);
+    for (size_t at = 0; at + GK_SHORTEST_COPY <= patcher->base_size; at += stride)
+        *patch_slot(patcher, patcher->base + at) = (uint32_t)at;
+}
+
+static size_t shared_length(const gk_patcher *patcher, size_t from, size_t at) {
+    size_t length = 0;
+    while (length < patcher->allowance && from + length < patcher->base_size &&
+           at + length < patcher->wanted_size &&
+           patcher->base[from + length] == patcher->wanted[at + length])
+        length++;
+    return length;
+}
+
+void gk_put_patch(const gk_writer *out, gk_bytes base, gk_bytes wanted) {
+    gk_patcher patcher;
+    patcher.base = (const uint8_t *)base.data;
+    patcher.wanted = (const uint8_t *)wanted.data;
+    patcher.base_size = patcher.allowance = base.size;
+    patcher.wanted_size = wanted.size;
+    index_patch_base(&patcher);
+    size_t written = 0, copied_to = 0, at = 0;
+    while (patcher.allowance >= GK_SHORTEST_COPY && at + GK_SHORTEST_COPY <= wanted.size) {
+        /* Most changes keep their length, so the base usually goes on from where it left off. */
+        size_t from = copied_to + (at - written);
+        size_t length = shared_length(&patcher, from, at);
+        size_t elsewhere = *patch_slot(&patcher, patcher.wanted + at);
+        size_t length_elsewhere = shared_length(&patcher, elsewhere, at);
+        if (length_elsewhere > length) {
+            from = elsewhere;
+            length = length_elsewhere;
+        }
+        if (length < GK_SHORTEST_COPY) {
+            at++;
+            continue;
+        }
+        gk_put_string(out, patcher.wanted + written, at - written);
+        gk_put_uint(out, length);
+        gk_put_uint(out, from);
+        patcher.allowance -= length;
+        copied_to = from + length;
+        written = at += length;
+    }
+    if (written < wanted.size)
+        gk_put_string(out, patcher.wanted + written, wanted.size - written);
+}
+
+void gk_apply_patch(gk_reader *patch, gk_bytes base, const gk_writer *out) {
+    size_t allowance = base.size;
+    while (gk_bytes_left(patch)) {
+        gk_reader fresh = gk_scan_string(patch);
+        gk_put_raw(out, fresh.at, gk_bytes_left(&fresh));
+        if (!gk_bytes_left(patch))
+            break;
+        size_t length = (size_t)gk_scan_uint(patch, allowance);
+        size_t from = (size_t)gk_scan_uint(patch, base.size - length);
+        if (length)
+            gk_put_raw(out, (const uint8_t *)base.data + from, length);
+        allowance -= length;
+    }
+}

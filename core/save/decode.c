@@ -1,0 +1,81 @@
+/* The sections at the top of a save. */
+#include "save/decode.h"
+
+static void decode_world(gk_decoder *decoder, gk_reader *in) {
+    gk_image *image = decoder->image;
+    gk_expect(in, !image->entities && !image->last_id, "the world is described twice");
+    image->now = (gk_ticks)gk_scan_uint(in, GK_MAX_TICKS);
+    /* Half the range is left free, so that no save can bring the counters to their end. */
+    image->last_id = gk_scan_uint(in, GK_MAX_SERIAL / 2);
+    image->last_serial = gk_scan_uint(in, GK_MAX_SERIAL / 2);
+    gk_skip_sections(in);
+}
+
+/* The definitions in a list that still exist. */
+static gk_names decode_kit_names(gk_decoder *decoder, gk_reader *in, gk_kind kind) {
+    gk_reader list = gk_scan_string(in);
+    gk_name *items = GK_DECODED(decoder, gk_name, gk_bytes_left(&list) / 2 + 1);
+    gk_names names = {items, 0};
+    while (gk_bytes_left(&list)) {
+        items[names.count] = gk_decode_definition(decoder, &list, kind, false);
+        names.count += items[names.count] != 0;
+    }
+    return names;
+}
+
+static gk_kit_items decode_kit_items(gk_decoder *decoder, gk_reader *in, gk_kind kind) {
+    gk_names names = decode_kit_names(decoder, in, kind);
+    gk_kit_item *items = GK_DECODED(decoder, gk_kit_item, names.count);
+    for (size_t i = 0; i < names.count; i++)
+        items[i].name = names.items[i];
+    gk_kit_items list = {items, names.count};
+    return list;
+}
+
+static void decode_archetype(gk_decoder *decoder, gk_reader *in) {
+    gk_saved_archetype saved;
+    GK_ZERO(saved);
+    saved.name = gk_decode_definition(decoder, in, GK_ARCHETYPE, true);
+    saved.kit.attributes = decode_kit_items(decoder, in, GK_ATTRIBUTE);
+    saved.kit.abilities = decode_kit_items(decoder, in, GK_ABILITY);
+    gk_reader tags = gk_scan_string(in);
+    saved.kit.tags = gk_decode_tags(decoder, &tags);
+    gk_names effects = decode_kit_names(decoder, in, GK_EFFECT);
+    gk_use *uses = GK_DECODED(decoder, gk_use, effects.count);
+    for (size_t i = 0; i < effects.count; i++)
+        uses[i].effect = effects.items[i];
+    saved.kit.effects.items = uses;
+    saved.kit.effects.count = effects.count;
+    gk_skip_sections(in);
+    if (saved.name)
+        *GK_PUSH(in->context, decoder->image->archetypes) = saved;
+}
+
+bool gk_decode_section(gk_decoder *decoder, unsigned tag, gk_reader *body) {
+    switch (tag) {
+    case GK_SECTION_WORLD:
+        decode_world(decoder, body);
+        return true;
+    case GK_SECTION_RANDOM:
+        decoder->image->random = gk_scan_word(body);
+        decoder->image->has_random = true;
+        return true;
+    case GK_SECTION_ARCHETYPE:
+        decode_archetype(decoder, body);
+        return true;
+    default:
+        return false;
+    }
+}
+
+void gk_decode_all(gk_decoder *decoder, gk_reader *in) {
+    gk_reader body, first = *in;
+    gk_expect(in, gk_scan_section(&first, &body) == GK_SECTION_WORLD, "it describes no world");
+    for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
+        if (tag == GK_SECTION_ENTITY)
+            gk_decode_entity(decoder, &body);
+        else if (!gk_decode_section(decoder, tag, &body))
+            gk_skip_section(in, tag);
+    }
+    gk_image_index(decoder->world, decoder->image, in->what);
+}

@@ -1,0 +1,60 @@
+/* Reading saved bytes into an image. Nothing in them is trusted, and the world is not touched but
+ * for its table of names. Every failure raises. */
+#ifndef GK_SAVE_DECODE_H
+#define GK_SAVE_DECODE_H
+
+#include "save/bytes.h"
+#include "save/format.h"
+#include "save/image.h"
+
+typedef struct gk_decoder {
+    gk_world *world;
+    gk_image *image;
+    gk_saved_entity *last_entity;
+    bool from_zero; /* a packet's origin is time 0, and any other's is its own time */
+    /* For an import, entities in params are renumbered: its own id to this, and others to 0. */
+    uint64_t new_id;
+} gk_decoder;
+
+/* decode.c */
+
+/* Reads a section of a save, a record or a packet. False if it is not one that they share. */
+bool gk_decode_section(gk_decoder *decoder, unsigned tag, gk_reader *body);
+/* Reads all of a save or a record. */
+void gk_decode_all(gk_decoder *decoder, gk_reader *in);
+
+/* decode_entity.c */
+
+void gk_decode_entity(gk_decoder *decoder, gk_reader *in);
+
+/* decode_values.c */
+
+/* NULL if it is not defined. */
+gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in);
+gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in);
+/* Makes an amount one that its operation can take, or else nil, which gives false. */
+bool gk_fit_saved_amount(gk_world *world, gk_saved_amount *amount, gk_name attribute);
+/* The same for each of an entry's. One that does not fit is noted as missing. */
+bool gk_fit_saved_entry(gk_decoder *decoder, gk_saved_entry *saved);
+
+/* decode_parts.c */
+
+#define GK_DECODED(decoder, type, count)                                                           \
+    GK_TAKE(&(decoder)->world->context, &(decoder)->image->memory, type, count)
+
+/* A key or an entity's name; NULL if it is empty. */
+const char *gk_decode_text(gk_decoder *decoder, gk_reader *in);
+/* A definition's current name. 0 if it is empty, and if it is gone, which is noted if `needed`. */
+gk_name gk_decode_definition(gk_decoder *decoder, gk_reader *in, gk_kind kind, bool needed);
+/* The same for a name that state keeps even when its definition has gone. */
+gk_name gk_decode_lasting_name(gk_decoder *decoder, gk_reader *in, gk_kind kind, bool needed);
+/* Notes something that has to be left out. `why` follows the name. */
+void gk_note_missing(gk_decoder *decoder, gk_kind kind, const char *name, const char *why);
+gk_name gk_decode_tag(gk_decoder *decoder, gk_reader *in);
+/* These read to the end. */
+gk_tags gk_decode_tags(gk_decoder *decoder, gk_reader *in);
+gk_params gk_decode_params(gk_decoder *decoder, gk_reader *in);
+const gk_test *gk_decode_test(gk_decoder *decoder, gk_reader *in);
+double gk_decode_number(gk_reader *in);
+
+#endif

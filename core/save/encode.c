@@ -1,0 +1,143 @@
+#include "save/encode.h"
+
+#include "save/search.h"
+#include "state/list.h"
+
+gk_encoder gk_encoder_for(gk_world *world, gk_buffer *buffer, gk_envelope kind) {
+    gk_encoder encoder = {{&world->context, buffer}, world, kind, false, NULL, 0};
+    return encoder;
+}
+
+bool gk_encoder_has(const gk_encoder *encoder, uint64_t id) {
+    return !encoder->ids ||
+           gk_find_key(encoder->ids, encoder->id_count, sizeof id, id) < encoder->id_count;
+}
+
+void gk_put_params(const gk_writer *out, gk_params params) {
+    for (size_t i = 0; i < params.count; i++) {
+        gk_put_text(out, params.items[i].key);
+        gk_put_value(out, params.items[i].value);
+    }
+}
+
+void gk_encode_params(const gk_encoder *encoder, gk_section tag, gk_params params) {
+    if (params.count == 0)
+        return;
+    size_t mark = gk_open_section(&encoder->out, tag);
+    gk_put_params(&encoder->out, params);
+    gk_close_section(&encoder->out, mark);
+}
+
+void gk_encode_tags(const gk_encoder *encoder, gk_tags tags) {
+    if (tags.count == 0)
+        return;
+    size_t mark = gk_open_section(&encoder->out, GK_SECTION_TAGS);
+    for (size_t i = 0; i < tags.count; i++)
+        gk_encode_name(encoder, tags.items[i]);
+    gk_close_section(&encoder->out, mark);
+}
+
+void gk_encode_text(const gk_encoder *encoder, gk_section tag, const char *text) {
+    if (!text || !*text)
+        return;
+    size_t mark = gk_open_section(&encoder->out, tag);
+    gk_put_text(&encoder->out, text);
+    gk_close_section(&encoder->out, mark);
+}
+
+static void encode_test_node(const gk_encoder *encoder, const gk_test *test) {
+    gk_put_uint(&encoder->out, gk_test_kind_of(test));
+    if (gk_test_kind_of(test) == GK_TEST_TAG) {
+        gk_encode_name(encoder, test[1]);
+        return;
+    }
+    const gk_test *end = test + gk_test_words(test);
+    size_t children = 0;
+    for (const gk_test *child = test + 1; child < end; child += gk_test_words(child))
+        children++;
+    gk_put_uint(&encoder->out, children);
+    for (const gk_test *child = test + 1; child < end; child += gk_test_words(child))
+        encode_test_node(encoder, child);
+}
+
+void gk_encode_test(const gk_encoder *encoder, gk_section tag, const gk_test *test) {
+    if (!test)
+        return;
+    size_t mark = gk_open_section(&encoder->out, tag);
+    encode_test_node(encoder, test);
+    gk_close_section(&encoder->out, mark);
+}
+
+void gk_encode_world(const gk_encoder *encoder, bool with_random) {
+    const gk_writer *out = &encoder->out;
+    const gk_totals *totals = &encoder->world->store.totals;
+    bool alone = encoder->kind == GK_ENVELOPE_RECORD;
+    size_t mark = gk_open_section(out, GK_SECTION_WORLD);
+    gk_put_uint(out, alone ? 0 : (uint64_t)totals->now);
+    gk_put_uint(out, alone ? encoder->ids[0] : totals->last_id);
+    gk_put_uint(out, totals->last_serial);
+    gk_close_section(out, mark);
+    if (with_random) {
+        mark = gk_open_section(out, GK_SECTION_RANDOM);
+        gk_put_word(out, totals->random);
+        gk_close_section(out, mark);
+    }
+}
+
+/* Items that start with their name, as one string. */
+static void encode_name_list(const gk_encoder *encoder, const void *items, size_t count,
+                             size_t size) {
+    size_t mark = gk_open_string(&encoder->out);
+    for (size_t i = 0; i < count; i++)
+        gk_encode_name(encoder, *(const gk_name *)(const void *)((const char *)items + i * size));
+    gk_close_section(&encoder->out, mark);
+}
+
+static void encode_archetype(const gk_encoder *encoder, gk_name name) {
+    const gk_archetype_rule *rule = gk_archetype_named(encoder->world, name);
+    if (!rule)
+        return;
+    const gk_kit *kit = &rule->kit;
+    size_t mark = gk_open_section(&encoder->out, GK_SECTION_ARCHETYPE);
+    gk_encode_name(encoder, name);
+    encode_name_list(encoder, kit->attributes.items, kit->attributes.count, sizeof(gk_kit_item));
+    encode_name_list(encoder, kit->abilities.items, kit->abilities.count, sizeof(gk_kit_item));
+    encode_name_list(encoder, kit->tags.items, kit->tags.count, sizeof(gk_name));
+    encode_name_list(encoder, kit->effects.items, kit->effects.count, sizeof(gk_use));
+    gk_close_section(&encoder->out, mark);
+}
+
+/* In the order of their oldest entities. */
+static void encode_archetypes_in_use(const gk_encoder *encoder) {
+    gk_world *world = encoder->world;
+    bool *written = GK_SCRATCH(world, bool, world->names.entries.count + 1);
+    GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities) {
+        gk_name archetype = gk_entity_at(world, entity)->archetype;
+        if (!written[archetype])
+            encode_archetype(encoder, archetype);
+        written[archetype] = true;
+    }
+}
+
+static void encode_entity_section(const gk_encoder *encoder, gk_index entity) {
+    size_t mark = gk_open_section(&encoder->out, GK_SECTION_ENTITY);
+    gk_encode_entity(encoder, entity);
+    gk_close_section(&encoder->out, mark);
+}
+
+gk_bytes gk_encode_save(const gk_encoder *encoder) {
+    gk_begin_envelope(&encoder->out, GK_ENVELOPE_SAVE);
+    gk_encode_world(encoder, true);
+    encode_archetypes_in_use(encoder);
+    GK_EACH (encoder->world, GK_ENTITIES, entity, encoder->world->store.totals.entities)
+        encode_entity_section(encoder, entity);
+    return gk_seal_envelope(&encoder->out);
+}
+
+gk_bytes gk_encode_record(const gk_encoder *encoder, gk_index entity) {
+    gk_begin_envelope(&encoder->out, GK_ENVELOPE_RECORD);
+    gk_encode_world(encoder, false);
+    encode_archetype(encoder, gk_entity_at(encoder->world, entity)->archetype);
+    encode_entity_section(encoder, entity);
+    return gk_seal_envelope(&encoder->out);
+}

@@ -1,0 +1,46 @@
+/* Writing state as the canonical stream: by name and in order of age, whatever the indexes, the
+ * names' numbers and the order of definitions. It changes nothing. */
+#ifndef GK_SAVE_ENCODE_H
+#define GK_SAVE_ENCODE_H
+
+#include "save/envelope.h"
+#include "save/format.h"
+#include "state/world.h"
+
+typedef struct gk_encoder {
+    gk_writer out;
+    gk_world *world;
+    gk_envelope kind;
+    bool permanent_only;
+    /* The ids of the entities being written, rising; NULL for all. Others count as destroyed. */
+    const uint64_t *ids;
+    size_t id_count;
+} gk_encoder;
+
+gk_encoder gk_encoder_for(gk_world *world, gk_buffer *buffer, gk_envelope kind);
+bool gk_encoder_has(const gk_encoder *encoder, uint64_t id);
+
+/* encode.c */
+
+void gk_encode_world(const gk_encoder *encoder, bool with_random);
+/* All of a save or of an entity's record, sealed. */
+gk_bytes gk_encode_save(const gk_encoder *encoder);
+gk_bytes gk_encode_record(const gk_encoder *encoder, gk_index entity);
+
+/* Sections that are left out when they would be empty. */
+void gk_encode_params(const gk_encoder *encoder, gk_section tag, gk_params params);
+void gk_encode_tags(const gk_encoder *encoder, gk_tags tags);
+void gk_encode_text(const gk_encoder *encoder, gk_section tag, const char *text);
+void gk_encode_test(const gk_encoder *encoder, gk_section tag, const gk_test *test);
+
+void gk_put_params(const gk_writer *out, gk_params params);
+static inline void gk_encode_name(const gk_encoder *encoder, gk_name name) {
+    gk_put_text(&encoder->out, gk_text_of(encoder->world, name));
+}
+
+/* encode_entity.c */
+
+/* The contents of its section. It resets the world's scratch memory. */
+void gk_encode_entity(const gk_encoder *encoder, gk_index entity);
+
+#endif

@@ -1,0 +1,308 @@
+/* One entity's record. Whatever can be worked out again from the rest is left out. */
+#include "save/encode.h"
+
+#include "gameplay/expiry.h"
+#include "reload/migrate.h"
+#include "state/handle.h"
+#include "state/list.h"
+#include "state/packed.h"
+#include "state/params.h"
+#include "state/timer.h"
+#include "values/magnitude.h"
+#include "values/modifier.h"
+#include "values/reading.h"
+
+typedef struct gk_entity_encoder {
+    const gk_encoder *base;
+    const gk_writer *out;
+    gk_world *world;
+    gk_index entity;
+    gk_ticks run; /* on the entity's clock since the anchor that was written */
+} gk_entity_encoder;
+
+static int64_t greatest_common_divisor(int64_t a, int64_t b) {
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* A save moves the anchor to the latest time at which the entity's clock stood on a whole tick, so
+ * that equal states are written alike. A packet leaves it, so that time alone changes no bytes. */
+static void encode_clock(gk_entity_encoder *encoder) {
+    const gk_entity_record *record = gk_entity_at(encoder->world, encoder->entity);
+    gk_ticks anchor = record->scale == GK_SCALE_ONE ? 0 : record->anchor;
+    gk_put_uint(encoder->out, (uint64_t)record->scale);
+    if (encoder->base->kind == GK_ENVELOPE_PACKET) {
+        encoder->run = gk_clock_now(encoder->world, encoder->entity) - anchor;
+        gk_put_int(encoder->out, -anchor);
+        return;
+    }
+    gk_ticks cycle = GK_SCALE_ONE / greatest_common_divisor(record->scale, GK_SCALE_ONE);
+    gk_ticks phase = (encoder->world->store.totals.now - anchor) % cycle;
+    encoder->run = phase * record->scale / GK_SCALE_ONE;
+    gk_put_int(encoder->out, phase);
+}
+
+static void encode_timer(const gk_entity_encoder *encoder, gk_section tag, gk_index timer) {
+    for (; timer; timer = gk_timer_at(encoder->world, timer)->sibling) {
+        const gk_timer_record *record = gk_timer_at(encoder->world, timer);
+        size_t mark = gk_open_section(encoder->out, tag);
+        gk_put_uint(encoder->out, (uint64_t)(encoder->run + gk_timer_left(encoder->world, timer)));
+        gk_put_uint(encoder->out, (uint64_t)record->span);
+        if (gk_timer_kind_of(record) == GK_TIMER_RECHARGE)
+            gk_put_uint(encoder->out, gk_timer_serial(record));
+        gk_close_section(encoder->out, mark);
+    }
+}
+
+/* 0 for one that is gone, or is not being written. */
+static uint64_t written_id(const gk_entity_encoder *encoder, gk_index entity) {
+    uint64_t id = gk_entity_at(encoder->world, entity)->id;
+    return gk_encoder_has(encoder->base, id) ? id : 0;
+}
+
+static void encode_attribute_extra(const gk_entity_encoder *encoder, gk_index attribute) {
+    const gk_world *world = encoder->world;
+    const gk_writer *out = encoder->out;
+    const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
+    const gk_attribute_extra *extra =
+        gk_attribute_extra_at(world, gk_attribute_at(world, attribute)->extra);
+    if (rule->keeps_ratio) {
+        size_t mark = gk_open_section(out, GK_SECTION_RATIO);
+        gk_put_value(out, gk_cell_value(world, rule->type, extra->anchor));
+        gk_put_value(out, gk_number(extra->anchor_max));
+        gk_put_value(out, gk_number(extra->last_max));
+        gk_close_section(out, mark);
+    }
+    if (rule->before_change.fn && !rule->pool && !rule->meta) {
+        size_t mark = gk_open_section(out, GK_SECTION_BEFORE_CHANGE);
+        gk_put_value(out, gk_cell_value(world, rule->type, extra->raw));
+        gk_put_value(out, gk_cell_value(world, rule->type, extra->prior));
+        gk_close_section(out, mark);
+    }
+}
+
+static void encode_attribute(const gk_entity_encoder *encoder, gk_name name) {
+    const gk_world *world = encoder->world;
+    gk_index attribute = gk_attribute_of(world, encoder->entity, name);
+    gk_value base = gk_stored_base(world, attribute), value = gk_stored_value(world, attribute);
+    gk_name archetype = gk_entity_at(world, encoder->entity)->archetype;
+    bool is_default = encoder->base->kind != GK_ENVELOPE_PACKET &&
+                      gk_values_equal(base, gk_default_base(&world->program, archetype, name));
+    size_t mark = gk_open_section(encoder->out, GK_SECTION_ATTRIBUTE);
+    gk_encode_name(encoder->base, name);
+    gk_put_uint(encoder->out, gk_flag_if(is_default, GK_SAVED_DEFAULT_BASE));
+    gk_put_value(encoder->out, base);
+    gk_put_value(encoder->out, gk_values_equal(value, base) ? gk_nil() : value);
+    encode_attribute_extra(encoder, attribute);
+    gk_close_section(encoder->out, mark);
+}
+
+static void encode_loose_tag(const gk_entity_encoder *encoder, gk_name tag) {
+    size_t mark = gk_open_section(encoder->out, GK_SECTION_TAG);
+    gk_encode_name(encoder->base, tag);
+    gk_put_uint(encoder->out, gk_lookup(encoder->world, encoder->entity, GK_KEY_TAG_LOOSE, tag));
+    gk_close_section(encoder->out, mark);
+}
+
+static void encode_grant(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
+    if (!grant->direct && !grant->spent)
+        return;
+    size_t mark = gk_open_section(encoder->out, GK_SECTION_GRANT);
+    gk_encode_name(encoder->base, grant->name);
+    gk_put_uint(encoder->out, gk_flag_if(grant->direct, GK_SAVED_DIRECT));
+    gk_put_value(encoder->out, grant->has_level ? gk_number(grant->level) : gk_nil());
+    gk_put_uint(encoder->out, grant->spent);
+    encode_timer(encoder, GK_SECTION_TIMER, grant->timer);
+    gk_close_section(encoder->out, mark);
+}
+
+/* `read` may be NULL. */
+static void encode_amount(const gk_entity_encoder *encoder, gk_index modifier, gk_name attribute,
+                          const gk_ledger_read *read) {
+    const gk_writer *out = encoder->out;
+    const gk_modifier_record *record = gk_modifier_at(encoder->world, modifier);
+    size_t mark = gk_open_section(out, GK_SECTION_AMOUNT);
+    gk_encode_name(encoder->base, attribute);
+    gk_put_uint(out, record->op);
+    gk_put_uint(out, record->flags & GK_MODIFIER_OFF ? 1 : 0);
+    gk_put_value(out, gk_modifier_value(encoder->world, modifier));
+    if (read && gk_attribute_named(encoder->world, read->attribute)) {
+        size_t inner = gk_open_section(out, GK_SECTION_READ);
+        gk_encode_name(encoder->base, read->attribute);
+        gk_put_uint(out, read->from_source);
+        gk_put_uint(out, read->read);
+        gk_put_value(out, gk_number(read->scale));
+        gk_put_value(out, gk_number(read->offset));
+        gk_close_section(out, inner);
+    }
+    gk_close_section(out, mark);
+}
+
+static void encode_entry(const gk_entity_encoder *encoder, const gk_ledger_record *entry) {
+    gk_world *world = encoder->world;
+    const gk_writer *out = encoder->out;
+    if (encoder->base->permanent_only && entry->timer)
+        return;
+    size_t mark = gk_open_section(out, GK_SECTION_LEDGER);
+    gk_put_uint(out, entry->serial);
+    gk_put_text(out, gk_blob_text(world, entry->key));
+    gk_encode_name(encoder->base, entry->attribute);
+    gk_put_uint(out, written_id(encoder, gk_living_entity(world, entry->source)));
+    gk_put_int(out, entry->stage);
+    gk_put_int(out, entry->priority);
+    gk_encode_name(encoder->base, entry->group);
+    const gk_ledger_read *reads =
+        (const gk_ledger_read *)(const void *)gk_blob_text(world, entry->reads);
+    for (gk_index at = entry->modifiers; at; at = gk_modifier_at(world, at)->sibling)
+        encode_amount(encoder, at, 0, reads ? &reads[gk_modifier_at(world, at)->term] : NULL);
+    encode_timer(encoder, GK_SECTION_TIMER, entry->timer);
+    gk_encode_test(encoder->base, GK_SECTION_WHEN, gk_blob_test(world, entry->when));
+    if (entry->condition) {
+        size_t inner = gk_open_section(out, GK_SECTION_CONDITION);
+        gk_put_uint(out, gk_condition_named(world, entry->condition) != NULL);
+        gk_encode_name(encoder->base, entry->condition);
+        gk_put_params(out, gk_params_list(world, entry->condition_params));
+        gk_close_section(out, inner);
+    }
+    gk_encode_test(encoder->base, GK_SECTION_CONTEXT, gk_blob_test(world, entry->context));
+    gk_close_section(out, mark);
+}
+
+static void encode_holds(const gk_entity_encoder *encoder, gk_index first) {
+    const gk_world *world = encoder->world;
+    if (encoder->base->kind == GK_ENVELOPE_RECORD)
+        return;
+    GK_EACH (world, GK_HOLDS, hold, first) {
+        const gk_effect_record *held =
+            gk_effect_at(world, gk_living_effect(world, gk_hold_at(world, hold)->effect));
+        if (!written_id(encoder, held->target))
+            continue;
+        size_t mark = gk_open_section(encoder->out, GK_SECTION_HOLD);
+        gk_put_uint(encoder->out, held->serial);
+        gk_put_uint(encoder->out, gk_hold_at(world, hold)->stacks);
+        gk_close_section(encoder->out, mark);
+    }
+}
+
+static void encode_effect_extra(const gk_entity_encoder *encoder, gk_index effect,
+                                bool source_is_written) {
+    gk_world *world = encoder->world;
+    const gk_effect_extra *extra = gk_extra_of(world, effect);
+    gk_params captures = gk_params_list(world, extra->captures);
+    if (!source_is_written)
+        captures = gk_params_checked(
+            world, gk_params_joined(world, captures, gk_source_values(world, effect)));
+    gk_tags tags = {(const gk_name *)(const void *)gk_blob_text(world, extra->tags),
+                    extra->tags.size / sizeof(gk_name)};
+    encode_timer(encoder, GK_SECTION_AURA, extra->aura_timer);
+    gk_encode_params(encoder->base, GK_SECTION_PARAMS, gk_params_list(world, extra->params));
+    gk_encode_params(encoder->base, GK_SECTION_CAPTURES, captures);
+    gk_encode_tags(encoder->base, tags);
+    gk_encode_text(encoder->base, GK_SECTION_KEY, gk_blob_text(world, extra->key));
+    if (gk_ability_named(world, extra->ability))
+        gk_encode_text(encoder->base, GK_SECTION_ABILITY, gk_text_of(world, extra->ability));
+    encode_holds(encoder, extra->holds);
+}
+
+static bool is_left_out_of_record(const gk_encoder *encoder, const gk_effect_record *effect) {
+    bool temporary = effect->expiry && !(effect->flags & GK_EFFECT_COOLDOWN);
+    return encoder->kind == GK_ENVELOPE_RECORD &&
+           (effect->flags & GK_EFFECT_HELD || (encoder->permanent_only && temporary));
+}
+
+static void encode_effect(const gk_entity_encoder *encoder, gk_index effect) {
+    gk_world *world = encoder->world;
+    const gk_writer *out = encoder->out;
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    if (is_left_out_of_record(encoder->base, record))
+        return;
+    uint64_t source = written_id(encoder, gk_living_entity(world, record->source));
+    size_t mark = gk_open_section(out, GK_SECTION_EFFECT);
+    gk_put_uint(out, record->serial);
+    gk_encode_name(encoder->base, record->name);
+    gk_put_uint(out, gk_flag_if(record->flags & GK_EFFECT_ACTIVE, GK_SAVED_ACTIVE) |
+                         gk_flag_if(record->flags & GK_EFFECT_COOLDOWN, GK_SAVED_COOLDOWN) |
+                         gk_flag_if(record->flags & GK_EFFECT_HELD, GK_SAVED_HELD) |
+                         gk_flag_if(gk_times_each_stack(gk_rule_of_effect(world, effect)),
+                                    GK_SAVED_TIMES_EACH_STACK));
+    gk_put_uint(out, source);
+    gk_put_value(out, gk_number(record->level));
+    gk_put_uint(out, record->stacks);
+    encode_timer(encoder, GK_SECTION_TIMER, record->expiry);
+    encode_timer(encoder, GK_SECTION_TICK, record->tick);
+    for (gk_index at = record->modifiers; at; at = gk_modifier_at(world, at)->sibling)
+        if (gk_modifier_at(world, at)->flags & GK_MODIFIER_DYNAMIC)
+            encode_amount(encoder, at, gk_facts_of(world, at).attribute, NULL);
+    encode_effect_extra(encoder, effect, source != 0);
+    gk_close_section(out, mark);
+}
+
+static void encode_journal(const gk_entity_encoder *encoder, gk_blob journal) {
+    if (journal.size == 0)
+        return;
+    size_t mark = gk_open_section(encoder->out, GK_SECTION_JOURNAL);
+    const char *bytes = gk_arena_bytes(encoder->world, journal.offset);
+    for (size_t at = 0; at < journal.size;) {
+        gk_value value;
+        at += gk_unpack(bytes + at, &value);
+        gk_put_value(encoder->out, value);
+    }
+    gk_close_section(encoder->out, mark);
+}
+
+static void encode_cast(const gk_entity_encoder *encoder, const gk_cast_record *cast) {
+    gk_world *world = encoder->world;
+    const gk_writer *out = encoder->out;
+    if (encoder->base->kind == GK_ENVELOPE_RECORD)
+        return;
+    size_t mark = gk_open_section(out, GK_SECTION_CAST);
+    gk_put_uint(out, cast->serial);
+    gk_encode_name(encoder->base, cast->name);
+    gk_put_uint(out, gk_flag_if(cast->committed, GK_SAVED_COMMITTED) |
+                         gk_flag_if(cast->unreplayable, GK_SAVED_UNREPLAYABLE) |
+                         gk_flag_if(cast->follows_tag, GK_SAVED_FOLLOWS_TAG));
+    gk_put_uint(out, cast->source);
+    gk_put_uint(out, cast->target);
+    gk_put_value(out, gk_number(cast->level));
+    gk_put_uint(out, cast->step);
+    encode_timer(encoder, GK_SECTION_TIMER, cast->timer);
+    if (cast->phase == GK_CAST_WAITS_EVENT)
+        gk_encode_text(encoder->base, GK_SECTION_AWAITED_EVENT,
+                       gk_text_of(world, cast->awaited_tag));
+    if (cast->phase == GK_CAST_WAITS_TAGS)
+        gk_encode_test(encoder->base, GK_SECTION_WHEN, gk_blob_test(world, cast->awaited_test));
+    gk_encode_params(encoder->base, GK_SECTION_PARAMS, gk_params_list(world, cast->params));
+    encode_journal(encoder, cast->journal);
+    encode_holds(encoder, cast->holds);
+    gk_close_section(out, mark);
+}
+
+void gk_encode_entity(const gk_encoder *base, gk_index entity) {
+    gk_world *world = base->world;
+    gk_entity_encoder encoder = {base, &base->out, world, entity, 0};
+    const gk_entity_record *record = gk_entity_at(world, entity);
+    gk_put_uint(encoder.out, record->id);
+    gk_encode_name(base, record->archetype);
+    gk_put_text(encoder.out, gk_blob_text(world, record->name));
+    gk_put_value(encoder.out, gk_number(record->level));
+    encode_clock(&encoder);
+    gk_names attributes = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
+    for (size_t i = 0; i < attributes.count; i++)
+        encode_attribute(&encoder, attributes.items[i]);
+    gk_names tags = gk_names_under(world, entity, GK_KEY_TAG_LOOSE);
+    for (size_t i = 0; i < tags.count; i++)
+        encode_loose_tag(&encoder, tags.items[i]);
+    GK_EACH (world, GK_GRANTS, grant, record->grants)
+        encode_grant(&encoder, gk_grant_at(world, grant));
+    GK_EACH (world, GK_LEDGER, entry, record->ledger)
+        encode_entry(&encoder, gk_ledger_at(world, entry));
+    GK_EACH (world, GK_EFFECTS, effect, record->effects)
+        encode_effect(&encoder, effect);
+    GK_EACH (world, GK_CASTS, cast, record->casts)
+        encode_cast(&encoder, gk_cast_at(world, cast));
+    gk_scratch_reset(&world->scratch);
+}

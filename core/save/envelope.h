@@ -1,0 +1,23 @@
+/* What goes round a save, an entity record or a packet: its kind, version, size and checksum. */
+#ifndef GK_SAVE_ENVELOPE_H
+#define GK_SAVE_ENVELOPE_H
+
+#include "save/bytes.h"
+
+#define GK_FORMAT_VERSION 1
+
+typedef enum gk_envelope {
+    GK_ENVELOPE_SAVE = 'W',
+    GK_ENVELOPE_RECORD = 'E',
+    GK_ENVELOPE_PACKET = 'D'
+} gk_envelope;
+
+/* Empties the buffer and writes the head. */
+void gk_begin_envelope(const gk_writer *out, gk_envelope kind);
+gk_bytes gk_seal_envelope(const gk_writer *out);
+/* The checksum of sealed bytes. */
+uint64_t gk_envelope_checksum(gk_bytes sealed);
+/* A reader for the contents. Raises, with the cause, unless they are whole and of this kind. */
+gk_reader gk_open_envelope(gk_context *context, gk_bytes bytes, gk_envelope kind);
+
+#endif

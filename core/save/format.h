@@ -1,0 +1,69 @@
+/* The numbers of the save format, which docs/save-format.md describes. None may ever change.
+ * A reader skips a section that it does not know if the tag is odd, and refuses it if even. */
+#ifndef GK_SAVE_FORMAT_H
+#define GK_SAVE_FORMAT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Ids and serials stay exact in a double. */
+#define GK_MAX_SERIAL ((UINT64_C(1) << 53) - 1)
+
+typedef enum gk_section {
+    GK_SECTION_WORLD = 2,
+    GK_SECTION_RANDOM = 4,
+    GK_SECTION_ARCHETYPE = 6,
+    GK_SECTION_ENTITY = 8,
+
+    GK_SECTION_ATTRIBUTE = 10,
+    GK_SECTION_TAG = 12,
+    GK_SECTION_GRANT = 14,
+    GK_SECTION_LEDGER = 16,
+    GK_SECTION_EFFECT = 18,
+    GK_SECTION_CAST = 20,
+
+    GK_SECTION_RATIO = 22,
+    GK_SECTION_BEFORE_CHANGE = 24,
+    GK_SECTION_TIMER = 26,
+    GK_SECTION_TICK = 28,
+    GK_SECTION_AURA = 30,
+    GK_SECTION_AMOUNT = 32,
+    GK_SECTION_READ = 34,
+    GK_SECTION_WHEN = 36,
+    GK_SECTION_CONDITION = 38,
+    GK_SECTION_CONTEXT = 40,
+    GK_SECTION_PARAMS = 42,
+    GK_SECTION_CAPTURES = 44,
+    GK_SECTION_TAGS = 46,
+    GK_SECTION_KEY = 48,
+    GK_SECTION_ABILITY = 50,
+    GK_SECTION_HOLD = 52,
+    GK_SECTION_AWAITED_EVENT = 54,
+    GK_SECTION_JOURNAL = 56,
+
+    GK_SECTION_PACKET = 58,
+    GK_SECTION_CHANGED = 60,
+    GK_SECTION_GONE = 62,
+    GK_SECTION_NOTICE = 64
+} gk_section;
+
+enum {
+    GK_SAVED_DEFAULT_BASE = 1, /* of an attribute */
+
+    GK_SAVED_DIRECT = 1, /* of a grant */
+
+    GK_SAVED_ACTIVE = 1, /* of an effect */
+    GK_SAVED_COOLDOWN = 2,
+    GK_SAVED_HELD = 4,
+    GK_SAVED_TIMES_EACH_STACK = 8,
+
+    GK_SAVED_COMMITTED = 1, /* of a cast */
+    GK_SAVED_UNREPLAYABLE = 2,
+    GK_SAVED_FOLLOWS_TAG = 4
+};
+
+static inline unsigned gk_flag_if(bool condition, unsigned flag) {
+    return condition ? flag : 0;
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* Saved state that has been read and checked, under the current rules' names, but not yet built
+ * into a world. Entities and effects refer to one another by id and serial. */
+#ifndef GK_SAVE_IMAGE_H
+#define GK_SAVE_IMAGE_H
+
+#include "state/world.h"
+
+/* Lists run through `next`, in the order saved. A `handle` is null until its record is built,
+ * unless a mirror has chosen it beforehand. */
+
+typedef struct gk_saved_timer {
+    struct gk_saved_timer *next;
+    gk_ticks deadline; /* on the entity's clock, from its anchor */
+    gk_ticks span;
+} gk_saved_timer;
+
+typedef struct gk_saved_attribute {
+    struct gk_saved_attribute *next;
+    gk_name name;
+    gk_value base, value; /* nil to start afresh */
+    gk_value anchor;      /* nil without a ratio */
+    double anchor_max, last_max;
+    gk_value raw, prior; /* nil without before_change */
+} gk_saved_attribute;
+
+typedef struct gk_saved_tag {
+    struct gk_saved_tag *next;
+    gk_name name;
+    uint32_t count;
+} gk_saved_tag;
+
+typedef struct gk_saved_grant {
+    struct gk_saved_grant *next;
+    gk_name name;
+    bool direct;
+    gk_value level;
+    uint32_t spent;
+    uint64_t serial; /* of its timer */
+    gk_saved_timer *timer;
+} gk_saved_grant;
+
+/* One operation of a modifier, with the amount that it last had. */
+typedef struct gk_saved_amount {
+    struct gk_saved_amount *next;
+    gk_name attribute;
+    gk_op op;
+    bool off;
+    gk_value value;
+    gk_ledger_read read;
+} gk_saved_amount;
+
+typedef struct gk_saved_entry {
+    struct gk_saved_entry *next;
+    uint64_t serial, source;
+    const char *key;
+    gk_name attribute, group, condition;
+    int32_t stage, priority;
+    const gk_test *when, *context;
+    gk_params condition_params;
+    gk_saved_amount *amounts;
+    gk_saved_timer *timer;
+} gk_saved_entry;
+
+typedef struct gk_saved_hold {
+    struct gk_saved_hold *next;
+    uint64_t effect; /* a serial */
+    uint32_t stacks;
+} gk_saved_hold;
+
+typedef struct gk_saved_effect {
+    struct gk_saved_effect *next;
+    uint64_t serial, source;
+    gk_name name, ability;
+    unsigned flags;
+    uint32_t stacks;
+    double level;
+    const char *key;
+    gk_tags tags;
+    gk_params params, captures;
+    gk_saved_timer *expiries, *tick, *aura;
+    gk_saved_amount *amounts;
+    gk_saved_hold *holds;
+    gk_effect handle;
+    bool awaits_values; /* for a snapshot that the old rules lacked */
+} gk_saved_effect;
+
+typedef struct gk_saved_cast {
+    struct gk_saved_cast *next;
+    uint64_t serial, source, target;
+    gk_name name, awaited_tag;
+    unsigned flags;
+    uint32_t step;
+    double level;
+    const gk_test *awaited_test;
+    gk_params params;
+    const gk_value *journal;
+    size_t journal_length;
+    gk_saved_timer *timer;
+    gk_saved_hold *holds;
+    gk_cast handle;
+} gk_saved_cast;
+
+typedef struct gk_saved_entity {
+    struct gk_saved_entity *next;
+    uint64_t id;
+    gk_name archetype;
+    const char *name;
+    double level;
+    int64_t scale;
+    gk_ticks since_anchor; /* from its anchor to the image's origin */
+    gk_saved_attribute *attributes;
+    gk_saved_tag *tags;
+    gk_saved_grant *grants;
+    gk_saved_entry *ledger;
+    gk_saved_effect *effects;
+    gk_saved_cast *casts;
+    gk_entity handle;
+    bool is_new; /* it was not given a handle beforehand */
+} gk_saved_entity;
+
+/* What an archetype gave when the save was made. */
+typedef struct gk_saved_archetype {
+    uint64_t name; /* a gk_name, as wide as a key */
+    gk_kit kit;
+} gk_saved_archetype;
+
+/* Something that has a serial. `effect` is NULL for any other kind. */
+typedef struct gk_saved_serial {
+    uint64_t serial;
+    gk_saved_effect *effect;
+} gk_saved_serial;
+
+typedef struct gk_image {
+    gk_scratch memory;
+    gk_ticks now;
+    uint64_t last_id, last_serial, random;
+    bool has_random;
+    gk_saved_entity *entities;
+    gk_saved_hold *released;                  /* of the casts and auras that were left out */
+    GK_VECTOR(gk_saved_archetype) archetypes; /* by name number */
+    GK_VECTOR(gk_saved_serial) serials;       /* rising */
+    GK_VECTOR(const char *) missing;          /* what was left out, such as `effect "Burn"` */
+} gk_image;
+
+void gk_image_free(gk_context *context, gk_image *image);
+/* Sorts the archetypes and the serials, and checks that those are unique. */
+void gk_image_index(gk_world *world, gk_image *image, const char *what);
+/* The place in `serials`; past the end if there is none. */
+size_t gk_image_rank(const gk_image *image, uint64_t serial);
+/* NULL if there is none. */
+gk_saved_effect *gk_image_effect(const gk_image *image, uint64_t serial);
+const gk_kit *gk_image_kit(const gk_image *image, gk_name archetype);
+
+#endif

@@ -1,0 +1,290 @@
+#include "save/load.h"
+
+#include "drivers/operation.h"
+#include "drivers/settle.h"
+#include "gameplay/cast.h"
+#include "gameplay/effect.h"
+#include "reload/migrate.h"
+#include "save/keeper.h"
+#include "state/depend.h"
+#include "state/hook.h"
+#include "state/journal.h"
+#include "state/list.h"
+#include "state/queue.h"
+#include "values/bound_field.h"
+#include "values/recompute.h"
+
+#define GK_MOST_WARNINGS 100
+
+void gk_load_init(gk_load *load, gk_world *world, const gk_load_options *options) {
+    GK_ZERO(*load);
+    if (options)
+        load->options = *options;
+    load->world = load->decoder.world = load->builder.world = world;
+    load->decoder.image = load->builder.image = &load->image;
+}
+
+void gk_load_free(gk_load *load) {
+    gk_image_free(&load->world->context, &load->image);
+    gk_store_free(&load->world->context, &load->fresh);
+}
+
+void gk_start_report(gk_world *world, gk_load_report *report) {
+    GK_ZERO(*report);
+    gk_scratch_reset(&gk_keeper_of(world)->report);
+}
+
+void gk_report_warning(gk_world *world, gk_load_report *report, const char *text) {
+    gk_scratch *memory = &world->keeper->report;
+    if (!report->warnings.items)
+        report->warnings.items = GK_TAKE(&world->context, memory, const char *, GK_MOST_WARNINGS);
+    if (report->warnings.count == GK_MOST_WARNINGS)
+        return;
+    const char *copy = gk_scratch_text(&world->context, memory, text, strlen(text));
+    ((const char **)report->warnings.items)[report->warnings.count++] = copy;
+}
+
+void gk_report_lost_casts(gk_world *world, gk_load_report *report) {
+    gk_casts lost;
+    if (gk_list_unreplayable(world, &lost) != GK_OK)
+        gk_reraise(&world->context);
+    gk_cast *items = GK_TAKE(&world->context, &world->keeper->report, gk_cast, lost.count);
+    for (size_t i = 0; i < lost.count; i++) {
+        const gk_cast_record *cast = gk_cast_at(world, lost.items[i].slot);
+        items[i] = lost.items[i];
+        world->text.count = 0;
+        gk_text_add(&world->context, &world->text,
+                    "the cast of \"%s\" by entity %llu cannot be replayed, and will end as lost",
+                    gk_text_of(world, cast->name),
+                    (unsigned long long)gk_entity_at(world, cast->owner)->id);
+        gk_report_warning(world, report, world->text.items);
+    }
+    report->lost.items = items;
+    report->lost.count = lost.count;
+}
+
+void gk_load_check_missing(gk_load *load) {
+    gk_world *world = load->world;
+    bool drops = load->options.drop_missing;
+    gk_start_report(world, &load->report);
+    world->text.count = 0;
+    for (size_t i = 0; i < load->image.missing.count; i++) {
+        if (drops)
+            world->text.count = 0;
+        gk_text_add(&world->context, &world->text, drops ? "%s, and was dropped" : "%s; ",
+                    load->image.missing.items[i]);
+        if (drops)
+            gk_report_warning(world, &load->report, world->text.items);
+    }
+    if (load->image.missing.count && !drops)
+        GK_RAISE(world, GK_ERROR_UNKNOWN_NAME,
+                 "the %s does not fit these rules: %suse renamed_from, or missing = \"drop\"",
+                 load->builder.what, world->text.items);
+}
+
+void gk_load_decode(gk_load *load, gk_bytes bytes, gk_envelope kind) {
+    gk_reader in = gk_open_envelope(&load->world->context, bytes, kind);
+    load->builder.what = in.what;
+    gk_decode_all(&load->decoder, &in);
+    const gk_saved_entity *first = load->image.entities;
+    if (kind == GK_ENVELOPE_RECORD)
+        gk_expect(&in, first && !first->next && !first->casts,
+                  "it does not hold one entity without casts");
+    gk_load_check_missing(load);
+}
+
+void gk_load_prepare_store(gk_load *load) {
+    gk_totals *totals = &load->fresh.totals;
+    gk_store_init(&load->world->context, &load->fresh);
+    totals->now = load->image.now;
+    totals->last_id = load->image.last_id;
+    totals->last_serial = load->image.last_serial;
+    totals->random = load->image.has_random ? load->image.random : load->world->store.totals.random;
+}
+
+void gk_announce_new_state(gk_world *world) {
+    gk_hook hook = world->options.on_release;
+    gk_call call;
+    if (!hook.fn)
+        return;
+    gk_call_init(&call, GK_CALL_RELEASE, gk_entity_handle(world, 0));
+    world->hook.depth++;
+    world->hook.kind = GK_CALL_RELEASE;
+    (void)hook.fn(world, hook.context, &call);
+    GK_ZERO(world->hook);
+}
+
+/* Pools come last, since a host may clamp one to its maximum as it is set. */
+void gk_owe_every_field(gk_world *world, gk_index entity, bool as_remembered) {
+    const gk_map *map = &gk_entity_at(world, entity)->map;
+    for (int pools = 0; pools < 2; pools++) {
+        for (uint32_t place = 0; place <= map->mask; place++) {
+            gk_map_slot slot = gk_map_slots(world, map)[place];
+            if (GK_KEY_HIGH(slot.key) != GK_KEY_ATTRIBUTE)
+                continue;
+            const gk_attribute_rule *rule = gk_rule_of_attribute(world, slot.value);
+            if (rule->pool != (pools == 1) || !(rule->get.fn || rule->set.fn))
+                continue;
+            if (as_remembered)
+                *GK_ADD_TO(world, host_writes) = slot.value;
+            else
+                gk_owe_field(world, slot.value, true);
+        }
+    }
+}
+
+static gk_status call_on_entity(gk_world *world, void *context, gk_call *call) {
+    const gk_load_options *options = (const gk_load_options *)context;
+    return options->on_entity(world, options->context, call->entity);
+}
+
+static void introduce_entities(gk_load *load) {
+    gk_hook hook = {call_on_entity, &load->options};
+    for (const gk_saved_entity *entity = load->image.entities; entity; entity = entity->next) {
+        gk_call call;
+        gk_call_init(&call, GK_CALL_GET, entity->handle);
+        if (entity->is_new && !gk_run_hook(load->world, hook, &call, load->builder.what, "object"))
+            gk_reraise(&load->world->context);
+    }
+}
+
+/* As at an application, a new snapshot must see values without the effect's own modifiers. */
+static void migrate_before_values(gk_world *world, const gk_saved_entity *saved) {
+    gk_migrate_attribute_list(world, saved->handle.slot);
+    for (gk_saved_effect *effect = saved->effects; effect; effect = effect->next) {
+        gk_index index = gk_living_effect(world, effect->handle);
+        effect->awaits_values = index && gk_migrate_captures(world, index);
+        if (effect->awaits_values)
+            gk_effect_detach(world, index);
+    }
+}
+
+static void migrate_after_values(gk_world *world, const gk_saved_entity *saved) {
+    const gk_entity_record *entity = gk_entity_at(world, saved->handle.slot);
+    GK_EACH (world, GK_GRANTS, grant, entity->grants)
+        gk_migrate_grant(world, grant);
+    for (const gk_saved_effect *effect = saved->effects; effect; effect = effect->next) {
+        gk_index index = gk_living_effect(world, effect->handle);
+        if (index)
+            gk_migrate_effect(world, index, effect->flags & GK_SAVED_TIMES_EACH_STACK);
+        if (effect->awaits_values)
+            gk_effect_attach(world, index, false);
+    }
+}
+
+static void migrate_loaded(gk_load *load) {
+    gk_world *world = load->world;
+    const gk_saved_entity *first = load->image.entities;
+    gk_release_orphans(&load->builder);
+    for (const gk_saved_entity *saved = first; saved; saved = saved->next)
+        GK_EACH_REMOVING (world, GK_CASTS, cast, gk_entity_at(world, saved->handle.slot)->casts)
+            if (!gk_rule_of_cast(world, cast)->activate.fn)
+                gk_end_cast(world, cast, GK_END_RELOAD);
+    for (const gk_saved_entity *saved = first; saved; saved = saved->next)
+        migrate_before_values(world, saved);
+    gk_settle_values(world);
+    for (const gk_saved_entity *saved = first; saved; saved = saved->next)
+        migrate_after_values(world, saved);
+    for (const gk_saved_entity *saved = first; saved; saved = saved->next) {
+        const gk_kit *old_kit = gk_image_kit(&load->image, saved->archetype);
+        if (old_kit)
+            gk_migrate_entity(world, saved->handle.slot, old_kit);
+    }
+}
+
+/* Nobody hears of a load. Scripts that changed rules have started or woken must still run. */
+static void silence_postings(gk_load *load) {
+    gk_world *world = load->world;
+    size_t kept = 0;
+    for (size_t i = 0; i < world->queue.count; i++) {
+        const gk_posting *posting = &world->queue.items[i];
+        if (posting->kind == GK_ON_ERROR)
+            gk_report_warning(world, &load->report, posting->value.as.string);
+        else if (posting->kind == GK_POST_SCRIPT || posting->kind == GK_POST_TRIGGER)
+            world->queue.items[kept++] = *posting;
+    }
+    world->queue.count = kept;
+}
+
+static void bring_built_to_life(gk_load *load) {
+    gk_world *world = load->world;
+    if (load->options.on_entity)
+        introduce_entities(load);
+    migrate_loaded(load);
+    gk_settle_and_report(world);
+    silence_postings(load);
+    for (const gk_saved_entity *saved = load->image.entities; saved; saved = saved->next)
+        gk_owe_every_field(world, saved->handle.slot, false);
+}
+
+static void build_whole_state(gk_world *world, void *context) {
+    gk_load *load = (gk_load *)context;
+    world->refreshing = true;
+    /* On failure the whole store is thrown away. */
+    world->undo_muted = true;
+    gk_build(&load->builder);
+    world->undo_muted = false;
+    bring_built_to_life(load);
+    /* On a mirror such a cast stays for as long as the server says. */
+    if (load->decoder.from_zero)
+        return;
+    gk_journal_lose_unreplayable(world);
+    gk_report_lost_casts(world, &load->report);
+}
+
+/* What the core takes for a caller's mistake is, here, a fault in the bytes. */
+static gk_status blame_the_bytes(gk_load *load, gk_status status) {
+    gk_context *context = &load->world->context;
+    if (status == GK_OK || status == GK_ERROR_MEMORY || status == GK_ERROR_HOOK ||
+        status == GK_ERROR_DATA)
+        return status;
+    return gk_set_error(context, GK_ERROR_DATA, "the %s cannot be loaded: %s", load->builder.what,
+                        gk_context_message(context));
+}
+
+static void swap_stores(gk_load *load) {
+    gk_store other = load->world->store;
+    load->world->store = load->fresh;
+    load->fresh = other;
+}
+
+gk_status gk_load_replace(gk_load *load) {
+    gk_world *world = load->world;
+    load->builder.origin = load->decoder.from_zero ? 0 : load->image.now;
+    swap_stores(load);
+    gk_status status = gk_operate(world, build_whole_state, load);
+    world->undo_muted = false;
+    if (status == GK_OK)
+        gk_announce_new_state(world);
+    else
+        swap_stores(load);
+    return blame_the_bytes(load, status);
+}
+
+static void build_one_more(gk_world *world, void *context) {
+    gk_load *load = (gk_load *)context;
+    gk_totals *totals = &world->store.totals;
+    load->builder.origin = totals->now;
+    load->builder.new_id = load->decoder.new_id;
+    load->builder.last_serial = totals->last_serial;
+    GK_KEEP(world, totals.last_id);
+    GK_KEEP(world, totals.last_serial);
+    totals->last_id = load->decoder.new_id;
+    totals->last_serial += load->image.serials.count;
+    world->refreshing = true;
+    gk_build(&load->builder);
+    *load->imported = load->image.entities->handle;
+    bring_built_to_life(load);
+    world->refreshing = false;
+    gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ROSTER);
+    if (gk_is_heard(world, GK_ON_SPAWNED))
+        gk_post(world, GK_ON_SPAWNED, load->imported->slot, load->image.entities->archetype);
+}
+
+gk_status gk_load_add(gk_load *load, gk_entity *entity) {
+    load->imported = entity;
+    gk_status status = gk_operate(load->world, build_one_more, load);
+    if (status != GK_OK)
+        GK_ZERO(*entity);
+    return blame_the_bytes(load, status);
+}
