@@ -70,12 +70,22 @@ static gk_status read_x(gk_world *world, const gk_amount *amount, const gk_place
     }
 }
 
+/* Whole numbers keep a 64-bit integer exact. False if they are not whole, or it overflows. */
+static bool scale_exactly(gk_value x, double scale, double offset, gk_value *result) {
+    double size = scale < 0 ? -scale : scale;
+    if (size > UINT32_MAX || size != (uint32_t)size)
+        return false;
+    gk_value start = gk_by_value(gk_number(offset)), product;
+    return start.type == GK_INTEGER && gk_times_count(x, (uint32_t)size, &product) &&
+           (scale < 0 ? gk_difference(start, product, result) : gk_sum(start, product, result));
+}
+
 gk_value gk_scale_and_offset(gk_value x, double scale, double offset) {
     if (!gk_is_numeric(x.type) || (scale == 1 && offset == 0))
         return x;
-    /* Negating keeps a 64-bit integer exact, as in taking away what a param says. */
-    if (x.type == GK_INTEGER && scale == -1 && offset == 0 && x.as.integer != INT64_MIN)
-        return gk_integer(-x.as.integer);
+    gk_value exact;
+    if (x.type == GK_INTEGER && scale_exactly(x, scale, offset, &exact))
+        return exact;
     return gk_number(gk_to_number(x) * scale + offset);
 }
 

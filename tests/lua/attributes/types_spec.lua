@@ -66,6 +66,20 @@ describe("attribute types", function()
       assert.equal("9007199254740997", tostring(e:get "gold"))
     end)
 
+    it("keeps a large integer exact through a whole scale and offset", function()
+      world:define("attribute", "debt", {
+        type = "integer",
+        derive = { from = "gold", scale = -3, offset = 1 },
+      })
+      e:add_attribute "debt"
+      e:set_base("gold", tonumber "9007199254740993")
+      assert.equal("-27021597764222978", tostring(e:get "debt"))
+      check.raises(function()
+        e:set_base("gold", tonumber "4000000000000000000")
+      end, "debt", "overflow")
+      assert.equal("9007199254740993", tostring(e:get "gold"))
+    end)
+
     it("gives floats for numbers, and integers for integers, counts and whole params", function()
       e:set_base("speed", 3)
       e:set_base("gold", 3.0)
