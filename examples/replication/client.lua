@@ -24,7 +24,7 @@ world:on("ability_ended", function(cast, reason)
 end)
 
 local function cast_if_ready()
-  local mage, ogre = world:find(name), world:find "ogre"
+  local mage, ogre = assert(world:find(name)), world:find "ogre"
   if mage:can_activate("Fireball", { target = ogre }) then
     local number = mirror:predict(function()
       mage:activate("Fireball", { target = ogre })

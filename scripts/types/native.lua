@@ -4,10 +4,14 @@
 -- Embedded files get a private `require`, which knows only one another and "gasket.native".
 -- Their chunk names start with "=[gasket]", and errors and tracebacks skip their lines.
 
+---@alias gasket.native.EntryKind
+---| "attribute"|"effect"|"ability"|"archetype"|"curve"|"condition"|"calculator"
+---| "adjust"|"tags"|"on"|"redirect"
+
 ---One definition, as `install` takes it. Tables are read raw, and never changed or kept.
 ---@class gasket.native.Entry
----@field kind "attribute"|"effect"|"ability"|"archetype"|"curve"|"condition"|"calculator"|"adjust"|"tags"|"on"|"redirect"
----@field name? string For "adjust" what it adjusts, for "on" the notice, for "redirect" the old tag.
+---@field kind gasket.native.EntryKind
+---@field name? string For "adjust" what it adjusts, "on" the notice, "redirect" the old tag.
 ---@field where? string Such as "fire.lua:12".
 ---@field fields table|function|string What the designer wrote; for "redirect" the new tag.
 ---@field filter? string For "on", the name to listen for.

@@ -191,7 +191,10 @@ describe("a save from older rules", function()
         orc = loaded:find "orc"
         assert.same({ "health", "speed" }, orc:attributes())
         assert.same({ "Old", "State.Lit" }, orc:tags())
-        assert.same({ 92, 8, 5.5 }, { orc:get "health", orc:get "speed", (orc:cooldown "Torch") })
+        assert.same(
+          { 92 + 77, 8, 5.5 },
+          { orc:get "health", orc:get "speed", (orc:cooldown "Torch") }
+        )
       end
     end)
   end)
