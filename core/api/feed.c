@@ -76,21 +76,21 @@ static gk_status note_news(gk_world *world, void *context, gk_call *call) {
     return status;
 }
 
-static gk_status attach_feed(gk_world *world, gk_feed **feed) {
+static gk_status attach_feed(gk_world *world, const gk_feed_options *options, gk_feed **feed) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     if (!feed)
         GK_RAISE(world, GK_ERROR_ARGUMENT, "there is nowhere to put the feed");
     *feed = (gk_feed *)gk_attach(world, &gk_keeper_of(world)->feeds, sizeof **feed, empty_feed);
+    if (options)
+        (*feed)->options = *options;
     return GK_END(world, GK_OK);
 }
 
 gk_status gk_feed_create(gk_world *world, const gk_feed_options *options, gk_feed **feed) {
     GK_GIVE(feed, (gk_feed *)NULL);
-    gk_status status = attach_feed(world, feed);
-    if (status != GK_OK)
+    gk_status status = attach_feed(world, options, feed);
+    if (status != GK_OK || !*feed)
         return status;
-    if (options)
-        (*feed)->options = *options;
     gk_listener listener;
     GK_ZERO(listener);
     listener.hook.fn = note_news;

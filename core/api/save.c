@@ -21,7 +21,7 @@ gk_status gk_save(gk_world *world, gk_bytes *bytes) {
 }
 
 gk_status gk_hash(gk_world *world, uint64_t *hash) {
-    gk_bytes bytes;
+    gk_bytes bytes = {NULL, 0};
     gk_status status = write_save(world, "hash", &bytes);
     if (status == GK_OK)
         GK_GIVE(hash, gk_envelope_checksum(bytes));

@@ -57,7 +57,7 @@ static void put_name_in_bucket(gk_name_table *names, gk_name name) {
 static void make_room_for_name(gk_context *context, gk_name_table *names) {
     GK_RESERVE(context, names->entries, names->entries.count + 2);
     if (names->entries.count == 0)
-        GK_ZERO(names->entries.items[names->entries.count++]);
+        memset(GK_PUSH(context, names->entries), 0, sizeof *names->entries.items);
     if (names->entries.count < names->bucket_count)
         return;
     size_t count = names->bucket_count ? names->bucket_count * 2 : 64;

@@ -217,6 +217,9 @@ static void run_application(gk_world *world, void *context) {
 
 static pending_application begin_application(gk_world *world, const gk_delivery *delivery) {
     pending_application a = {delivery, gk_effect_named(world, delivery->name), 0, 0, 0, GK_OK};
+    if (!a.rule)
+        GK_RAISE(world, GK_ERROR_UNKNOWN_NAME, "unknown effect \"%s\"",
+                 gk_text_of(world, delivery->name));
     gk_poll_fields(world, delivery->target);
     gk_poll_fields(world, gk_living_entity(world, delivery->source));
     gk_settle_values(world);

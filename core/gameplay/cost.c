@@ -15,7 +15,8 @@ static gk_value negated(gk_value value) {
 }
 
 static void add_to_bill(gk_world *world, open_bill *bill, gk_name attribute, gk_value amount) {
-    for (gk_kit_item *item = bill->items; item && item < bill->items + bill->count; item++) {
+    for (size_t i = 0; i < bill->count; i++) {
+        gk_kit_item *item = &bill->items[i];
         if (item->name != attribute)
             continue;
         if (!gk_sum(item->value, amount, &item->value))
@@ -26,7 +27,7 @@ static void add_to_bill(gk_world *world, open_bill *bill, gk_name attribute, gk_
     if (bill->count == bill->capacity) {
         bill->capacity = bill->capacity * 2 + 2;
         gk_kit_item *items = GK_SCRATCH(world, gk_kit_item, bill->capacity);
-        if (bill->items)
+        if (bill->count)
             memcpy(items, bill->items, bill->count * sizeof *items);
         bill->items = items;
     }

@@ -55,14 +55,19 @@ void gk_view_free(gk_context *context, gk_view *view) {
     view->number = 0;
 }
 
+static void write_view_loss(const gk_writer *out, const gk_view_entry *old) {
+    size_t mark = gk_open_section(out, GK_SECTION_GONE);
+    gk_put_uint(out, old->id);
+    gk_close_section(out, mark);
+}
+
 static void write_view_change(const gk_writer *out, const gk_view_entry *old,
                               const gk_view_entry *entry) {
-    if (entry && (old == entry || view_entry_holds(old, gk_view_entry_bytes(entry))))
+    if (old == entry || view_entry_holds(old, gk_view_entry_bytes(entry)))
         return;
-    size_t mark = gk_open_section(out, entry ? GK_SECTION_CHANGED : GK_SECTION_GONE);
-    gk_put_uint(out, entry ? entry->id : old->id);
-    if (entry)
-        gk_put_patch(out, gk_view_entry_bytes(old), gk_view_entry_bytes(entry));
+    size_t mark = gk_open_section(out, GK_SECTION_CHANGED);
+    gk_put_uint(out, entry->id);
+    gk_put_patch(out, gk_view_entry_bytes(old), gk_view_entry_bytes(entry));
     gk_close_section(out, mark);
 }
 
@@ -72,11 +77,11 @@ void gk_put_view_changes(const gk_writer *out, const gk_view *baseline, const gk
     for (size_t i = 0; i < view->entries.count; i++) {
         const gk_view_entry *entry = view->entries.items[i];
         while (at < count && olds[at]->id < entry->id)
-            write_view_change(out, olds[at++], NULL);
+            write_view_loss(out, olds[at++]);
         write_view_change(out, at < count && olds[at]->id == entry->id ? olds[at++] : NULL, entry);
     }
     while (at < count)
-        write_view_change(out, olds[at++], NULL);
+        write_view_loss(out, olds[at++]);
 }
 
 void gk_scan_view_changes(gk_reader packet, const gk_view *baseline, gk_view *view,

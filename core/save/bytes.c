@@ -134,11 +134,6 @@ void gk_close_section(const gk_writer *out, size_t mark) {
     memcpy(out->buffer->items + mark - 1, length, more + 1);
 }
 
-void gk_expect(const gk_reader *in, bool sound, const char *fault) {
-    if (!sound)
-        gk_raise(in->context, GK_ERROR_DATA, "the %s is damaged: %s", in->what, fault);
-}
-
 static const uint8_t *take_input(gk_reader *in, uint64_t size) {
     gk_expect(in, size <= gk_bytes_left(in), "a record ends too soon");
     const uint8_t *start = in->at;

@@ -36,7 +36,11 @@ static inline size_t gk_bytes_left(const gk_reader *in) {
 }
 
 /* Raises unless `sound`. `fault` finishes "the save is damaged: ". */
-void gk_expect(const gk_reader *in, bool sound, const char *fault);
+static inline void gk_expect(const gk_reader *in, bool sound, const char *fault) {
+    if (!sound)
+        gk_raise(in->context, GK_ERROR_DATA, "the %s is damaged: %s", in->what, fault);
+}
+
 uint64_t gk_scan_uint(gk_reader *in, uint64_t most);
 int64_t gk_scan_int(gk_reader *in, int64_t least, int64_t most);
 uint64_t gk_scan_word(gk_reader *in);

@@ -41,6 +41,6 @@ static inline void gk_encode_name(const gk_encoder *encoder, gk_name name) {
 /* encode_entity.c */
 
 /* The contents of its section. It resets the world's scratch memory. */
-void gk_encode_entity(const gk_encoder *encoder, gk_index entity);
+void gk_encode_entity(const gk_encoder *base, gk_index entity);
 
 #endif

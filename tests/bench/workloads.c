@@ -137,7 +137,8 @@ static void set_up_snapshot(scene *s) {
     must(s, gk_snapshot_take(s->world, &s->snapshot));
     for (int i = 0; i < 2; i++) {
         s->copies[i] = malloc(gk_snapshot_size(s->snapshot));
-        expect(s->copies[i] != NULL, true, "the allocation");
+        if (!s->copies[i])
+            abort();
         memset(s->copies[i], i + 1, gk_snapshot_size(s->snapshot));
     }
 }
