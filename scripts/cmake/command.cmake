@@ -28,6 +28,7 @@ set(gasket_preload "")
 if(GASKET_SANITIZE MATCHES "address")
   execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so
     OUTPUT_VARIABLE gasket_asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set(gasket_preload "export LD_PRELOAD='${gasket_asan_runtime}'")
+  set(gasket_leaks "print_suppressions=0:suppressions=${gasket_root}/tests/support/leaks.supp")
+  set(gasket_preload "export LD_PRELOAD='${gasket_asan_runtime}' LSAN_OPTIONS='${gasket_leaks}'")
 endif()
 configure_file("${CMAKE_CURRENT_LIST_DIR}/templates/lua.in" lua @ONLY)

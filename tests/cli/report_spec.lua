@@ -20,8 +20,9 @@ document.body.dataset.answer = Array.from(new TextEncoder().encode(answer)).join
 -- What a piece of JavaScript returns when it runs at the end of report.html.
 local function ask(script)
   desk.write { ["probe.html"] = desk.read "report.html" .. PROBE:format(script) }
-  local dom =
-    desk.sh(("%s %s --dump-dom probe.html 2>browser.log"):format(desk.quote(BROWSER), FLAGS))
+  -- A sanitizer build preloads its runtime, under which Chromium never starts.
+  local browser = "env -u LD_PRELOAD " .. desk.quote(BROWSER)
+  local dom = desk.sh(("%s %s --dump-dom probe.html 2>browser.log"):format(browser, FLAGS))
   local bytes = assert(dom:match 'data%-answer="([%d ]+)"', desk.read "browser.log")
   return (dkjson.decode((bytes:gsub("(%d+) ?", string.char))))
 end
