@@ -40,7 +40,8 @@ static void gkl_read_applying(gkl_reader *reader, lua_State *L, gkl_world *world
     gkl_read_options(reader, arguments, gkl_application_fields, application);
 }
 
-static int gkl_push_applied(lua_State *L, gkl_world *world, gk_status status, gk_effect effect) {
+static inline int gkl_push_applied(lua_State *L, gkl_world *world, gk_status status,
+                                   gk_effect effect) {
     if (!gkl_end(L, world, status))
         return gkl_push_refusal(L, status);
     if (effect.stamp == 0)
@@ -50,7 +51,7 @@ static int gkl_push_applied(lua_State *L, gkl_world *world, gk_status status, gk
     return 1;
 }
 
-static int gkl_apply_with_options(lua_State *L, const gkl_handle *self) {
+static GKL_NOINLINE int gkl_apply_with_options(lua_State *L, const gkl_handle *self) {
     gkl_reader reader;
     gkl_application application;
     gk_effect effect = {0, 0};
@@ -61,10 +62,10 @@ static int gkl_apply_with_options(lua_State *L, const gkl_handle *self) {
 }
 
 static int gkl_entity_apply(lua_State *L, gkl_handle *self) {
-    if (lua_gettop(L) != 2 || lua_istable(L, 2))
+    gk_name name = lua_gettop(L) == 2 ? gkl_cached_name(L, self->world, 2) : 0;
+    if (!name)
         return gkl_apply_with_options(L, self);
     gk_effect effect = {0, 0};
-    gk_name name = gkl_check_name(L, self->world, 2, "the effect");
     gk_status status = gk_apply(gkl_begin(L, self->world), self->as.entity, name, NULL, &effect);
     return gkl_push_applied(L, self->world, status, effect);
 }

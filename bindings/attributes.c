@@ -14,8 +14,8 @@ static gk_strings gkl_context_argument(gkl_reader *reader, lua_State *L, gkl_wor
     return tags;
 }
 
-static gk_status gkl_get_with_options(lua_State *L, const gkl_handle *self, gk_name attribute,
-                                      gk_value *value) {
+static GKL_NOINLINE gk_status gkl_get_with_options(lua_State *L, const gkl_handle *self,
+                                                   gk_name attribute, gk_value *value) {
     gkl_reader reader;
     gk_strings tags = gkl_context_argument(&reader, L, self->world);
     return tags.items
@@ -27,9 +27,13 @@ static int gkl_entity_get(lua_State *L, gkl_handle *self) {
     gk_name attribute = gkl_attribute_argument(L, self);
     gk_value value;
     gkl_check(L, self->world,
-              lua_isnoneornil(L, 3) ? gk_get(self->world->core, self->as.entity, attribute, &value)
-                                    : gkl_get_with_options(L, self, attribute, &value));
-    gkl_push_value(L, self->world, value);
+              lua_gettop(L) == 2 || lua_isnil(L, 3)
+                  ? gk_get(self->world->core, self->as.entity, attribute, &value)
+                  : gkl_get_with_options(L, self, attribute, &value));
+    if (value.type == GK_NUMBER)
+        gkl_push_float(L, self->world, value.as.number);
+    else
+        gkl_push_value(L, self->world, value);
     return 1;
 }
 

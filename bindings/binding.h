@@ -118,15 +118,21 @@ typedef struct gkl_world {
     int depth;
     lua_State *lanes[GKL_MAX_NESTING + 1];
     struct {
-        const char *text;
+        const void *identity;
         gk_name name;
     } names[GKL_NAME_CACHE_SIZE];
 } gkl_world;
 
 /* Where the name cache keeps a Lua string. */
-static inline size_t gkl_name_line(const char *text) {
-    uintptr_t address = (uintptr_t)text;
+static inline size_t gkl_name_line(const void *identity) {
+    uintptr_t address = (uintptr_t)identity;
     return ((address >> 4) ^ (address >> 12)) % GKL_NAME_CACHE_SIZE;
+}
+
+/* 0 if it is not cached. The cache holds on to its strings, so an address keeps its meaning. */
+static inline gk_name gkl_name_at(const gkl_world *world, const void *identity) {
+    size_t line = gkl_name_line(identity);
+    return world->names[line].identity == identity ? world->names[line].name : 0;
 }
 
 static inline void gkl_push_stored(lua_State *L, gkl_world *world, gkl_stored what) {

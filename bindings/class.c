@@ -32,7 +32,8 @@ GKL_NORETURN static void gkl_wrong_self(lua_State *L, const gkl_bound_member *me
               member->owner->name, member->name);
 }
 
-static int gkl_call_journaled(lua_State *L, const gkl_bound_member *member, gkl_handle *self) {
+static GKL_NOINLINE int gkl_call_journaled(lua_State *L, const gkl_bound_member *member,
+                                           gkl_handle *self) {
     gkl_run *run = gkl_current_run(self->world);
     int replayed = gkl_open_call(L, run, gkl_key_with_name(L, member->key, 2));
     return replayed != GKL_LIVE ? replayed : gkl_close_call(L, run, member->fn(L, self));
@@ -71,12 +72,7 @@ static void gkl_consider_keys(lua_State *L, int table, gkl_suggestion *suggestio
         gkl_consider(suggestion, lua_tostring(L, -2));
 }
 
-/* Upvalues: the methods, the fields and the type's name. */
-static int gkl_index(lua_State *L) {
-    lua_pushvalue(L, 2);
-    lua_rawget(L, lua_upvalueindex(1));
-    if (!lua_isnil(L, -1))
-        return 1;
+static GKL_NOINLINE int gkl_index_field(lua_State *L) {
     lua_pushvalue(L, 2);
     lua_rawget(L, lua_upvalueindex(2));
     const gkl_bound_member *field = (const gkl_bound_member *)lua_touserdata(L, -1);
@@ -90,6 +86,12 @@ static int gkl_index(lua_State *L) {
     gkl_consider_keys(L, lua_upvalueindex(2), &suggestion);
     gkl_unknown_error(L, lua_pushfstring(L, "%s field", lua_tostring(L, lua_upvalueindex(3))),
                       &suggestion);
+}
+
+/* Upvalues: the methods, the fields and the type's name. */
+static int gkl_index(lua_State *L) {
+    lua_pushvalue(L, 2);
+    return gkl_raw_find(L, lua_upvalueindex(1)) ? 1 : gkl_index_field(L);
 }
 
 static int gkl_refuse_write(lua_State *L) {

@@ -26,6 +26,12 @@ extern "C" {
 #define GKL_NORETURN _Noreturn
 #endif
 
+#if defined(__GNUC__)
+#define GKL_NOINLINE __attribute__((noinline))
+#else
+#define GKL_NOINLINE
+#endif
+
 /* What only some versions have is bound weakly, so that the module loads into the wrong Lua far
  * enough to say so. */
 #if defined(__ELF__) && !defined(__cplusplus)
@@ -76,6 +82,26 @@ static inline size_t gkl_raw_length(lua_State *L, int index) {
     return lua_objlen(L, index);
 #else
     return (size_t)lua_rawlen(L, index);
+#endif
+}
+
+/* lua_rawget, and whether it found anything. */
+static inline bool gkl_raw_find(lua_State *L, int table) {
+#if LUA_VERSION_NUM == 501
+    lua_rawget(L, table);
+    return !lua_isnil(L, -1);
+#else
+    return lua_rawget(L, table) != LUA_TNIL;
+#endif
+}
+
+/* For a string, an address that nothing else has while it lives. It may be NULL for other values.
+ */
+static inline const void *gkl_string_identity(lua_State *L, int index) {
+#if LUA_VERSION_NUM >= 504
+    return lua_topointer(L, index);
+#else
+    return lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : NULL;
 #endif
 }
 

@@ -20,11 +20,10 @@ static const char gkl_ffi_source[] =
 /* NaN, which no attribute holds, declines. */
 static double gkl_peek_number(const gkl_handle *entity, const char *text) {
     const gkl_world *world = entity->world;
-    size_t line = gkl_name_line(text);
+    gk_name name = gkl_name_at(world, text);
     gk_value value;
-    if (!world->core || world->module->frame || world->binds_fields ||
-        world->names[line].text != text ||
-        gk_get(world->core, entity->as.entity, world->names[line].name, &value) != GK_OK ||
+    if (!world->core || world->module->frame || world->binds_fields || !name ||
+        gk_get(world->core, entity->as.entity, name, &value) != GK_OK ||
         (value.type != GK_NUMBER && value.type != GK_INTEGER))
         return (double)NAN;
     return gk_to_number(value);

@@ -144,8 +144,24 @@ void gkl_push_entity(lua_State *L, gkl_world *world, gk_entity entity) {
     gkl_push_handle(L, world, GKL_ENTITY, entity.slot, readable ? entity.stamp : 0);
 }
 
+/* Effects come and go quickly, so the usual miss, an older handle in the slot, has a short way. */
 void gkl_push_effect(lua_State *L, gkl_world *world, gk_effect effect) {
-    gkl_push_handle(L, world, GKL_EFFECT, effect.slot, effect.stamp);
+    int key = gkl_cache_key(effect.slot);
+    lua_rawgeti(world->store, GKL_EFFECTS, key);
+    const gkl_handle *cached = (const gkl_handle *)lua_touserdata(world->store, -1);
+    if (cached && GKL_STAMP(cached) == effect.stamp) {
+        lua_xmove(world->store, L, 1);
+        return;
+    }
+    lua_pop(world->store, 1);
+    if (!cached || GKL_STAMP(cached) > effect.stamp || world->rewindable) {
+        gkl_push_handle(L, world, GKL_EFFECT, effect.slot, effect.stamp);
+        return;
+    }
+    gkl_new_handle(L, world, GKL_EFFECT, sizeof(gkl_handle))->as.effect = effect;
+    lua_pushvalue(L, -1);
+    lua_xmove(L, world->store, 1);
+    lua_rawseti(world->store, GKL_EFFECTS, key);
 }
 
 void gkl_push_cast(lua_State *L, gkl_world *world, gk_cast cast) {

@@ -112,27 +112,19 @@ void gkl_check_function(lua_State *L, int index, const char *what) {
         gkl_type_error(L, index, what, "a function");
 }
 
-static gk_name gkl_cache_name(lua_State *L, gkl_world *world, int index, const char *what,
-                              size_t line) {
+GKL_NOINLINE gk_name gkl_cache_name(lua_State *L, gkl_world *world, int index, const char *what) {
     const char *text = gkl_check_text(L, index, what);
     gk_name name = gk_intern(world->core, text);
     if (!name)
         gkl_error(L, "%s: %s", what, gk_error_message(world->core));
+    const void *identity = gkl_string_identity(L, index);
+    size_t line = gkl_name_line(identity);
     lua_pushvalue(L, index);
     lua_xmove(L, world->store, 1);
     lua_rawseti(world->store, GKL_NAMES, (int)line + 1);
-    world->names[line].text = text;
+    world->names[line].identity = identity;
     world->names[line].name = name;
     return name;
-}
-
-/* The cache holds on to its strings, so an address that it knows still means the same text. */
-gk_name gkl_check_name(lua_State *L, gkl_world *world, int index, const char *what) {
-    const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : NULL;
-    size_t line = gkl_name_line(text);
-    if (text && world->names[line].text == text)
-        return world->names[line].name;
-    return gkl_cache_name(L, world, index, what, line);
 }
 
 int gkl_check_choice(lua_State *L, int index, const char *what, const char *const *choices) {

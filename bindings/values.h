@@ -20,7 +20,15 @@ const char *gkl_check_text(lua_State *L, int index, const char *what);
 /* The same, or NULL for nil. */
 const char *gkl_optional_text(lua_State *L, int index, const char *what);
 void gkl_check_function(lua_State *L, int index, const char *what);
-gk_name gkl_check_name(lua_State *L, gkl_world *world, int index, const char *what);
+gk_name gkl_cache_name(lua_State *L, gkl_world *world, int index, const char *what);
+/* 0 unless the value is a string that the cache knows. */
+static inline gk_name gkl_cached_name(lua_State *L, const gkl_world *world, int index) {
+    return gkl_name_at(world, gkl_string_identity(L, index));
+}
+static inline gk_name gkl_check_name(lua_State *L, gkl_world *world, int index, const char *what) {
+    gk_name name = gkl_cached_name(L, world, index);
+    return name ? name : gkl_cache_name(L, world, index, what);
+}
 /* The position of a word in a list that ends with NULL. */
 int gkl_check_choice(lua_State *L, int index, const char *what, const char *const *choices);
 gk_entity gkl_check_entity(lua_State *L, gkl_world *world, int index, const char *what);

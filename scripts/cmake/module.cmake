@@ -18,6 +18,10 @@ function(gasket_configure_binding target)
   target_include_directories(${target} PRIVATE
     "${gasket_root}/bindings" "${gasket_root}/bindings/include" "${gasket_root}/core/include")
   target_include_directories(${target} SYSTEM PRIVATE "${gasket_lua_includes}")
+  # A method makes a dozen calls into Lua, and this takes a jump out of each.
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    target_compile_options(${target} PRIVATE -fno-plt)
+  endif()
 endfunction()
 
 add_library(gasket_embedded_object OBJECT "${gasket_embedded_source}")
