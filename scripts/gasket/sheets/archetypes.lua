@@ -6,6 +6,7 @@ local words = require "gasket.text.words"
 ---@alias gasket.ColumnReader fun(fields: table, row: gasket.Row)
 
 local LISTS = words.set { "tags", "abilities", "effects" }
+local FIELDS = words.set { "tags", "abilities", "effects", "extends", "level" }
 local readers = { boolean = "boolean", string = "text" }
 
 ---"Max Health", "max_health" and "MaxHealth" all head the same attribute.
@@ -57,11 +58,17 @@ local function attribute_reader(sheet, column, candidates)
   end
 end
 
----Takes `A, B` and Unreal's `("A","B")` alike.
+---Takes `A, B`, and Unreal's `("A","B")` and `(GameplayTags=((TagName="A")))`, alike.
 ---@param text string
 ---@return string[]
 local function split_names(text)
   local names = {}
+  if text:find "^%(GameplayTags=" or text:find "^%(TagName=" then
+    for name in text:gsub("ParentTags=.*", ""):gmatch 'TagName="?([^")]+)' do
+      names[#names + 1] = name
+    end
+    return names
+  end
   for part in (text:match "^%((.*)%)$" or text):gmatch '[^,;|\n"]+' do
     local name = cells.trim(part)
     names[#names + 1] = name ~= "" and name or nil
@@ -89,7 +96,7 @@ local function column_reader(sheet, column, attributes)
   local key = sheet.keys[column]
   if attributes[loosely(key)] then
     return attribute_reader(sheet, column, attributes[loosely(key)])
-  elseif LISTS[key] or key == "extends" or key == "level" then
+  elseif FIELDS[key] then
     return function(fields, row)
       local text = row[column]
       fields[key] = LISTS[key] and split_names(text)
@@ -99,6 +106,12 @@ local function column_reader(sheet, column, attributes)
   end
   local kind, near = sheet:type_of(column), attributes[words.nearest(loosely(key), attributes)]
   if kind == "text" or (kind == "boolean" and not near) then
+    local meant = words.nearest(key, FIELDS)
+    if meant then
+      local warning = "the column %s goes into data%s; if that is right, pass { data = %q }"
+      warning = warning:format(words.quote(sheet.header[column]), words.suggest(meant), key)
+      sheet.warnings:add(sheet.path, sheet.header.line, warning)
+    end
     return data_reader(sheet, column)
   end
   -- Taking numbers as data would hide a misspelt attribute.

@@ -83,7 +83,10 @@ return function(sheet, define)
   end
   local across, down = cells_at({ sheet.header }, others), cells_at(sheet.rows, { lead })
   local levels_across = mostly_numbers(across)
-  if levels_across == mostly_numbers(down) or not others[1] then
+  local heads_names = sheet.keys[lead] == "name" or sheet.keys[lead] == "---"
+  if
+    levels_across == (mostly_numbers(down) and not (levels_across and heads_names)) or not others[1]
+  then
     local cause =
       "the levels must be numbers in the header or in this column, and names in the other"
     return sheet:fault(sheet.header, lead, cause)

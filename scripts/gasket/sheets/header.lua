@@ -15,12 +15,13 @@ local function could_be_header(row, may_be_levels)
   return count == 0 or (may_be_levels and count >= row.filled - 1)
 end
 
----An empty first cell over the names is part of a header.
+---An empty first cell over the names is part of a header, but not beside a lone title.
 ---@param row gasket.Row
 ---@param below? gasket.Row
 ---@return integer
 local function breadth(row, below)
-  return row.filled + (row[1] == "" and below and below[1] ~= "" and 1 or 0)
+  local over_names = below and row[1] == "" and below[1] ~= ""
+  return row.filled + (over_names and (row.filled > 1 or below.filled <= 2) and 1 or 0)
 end
 
 ---@param rows gasket.Row[]

@@ -9,6 +9,20 @@ local quote = words.quote
 
 local TOTALS = words.set({ "total", "totals", "grand_total", "sum", "summe", "gesamt", "average" })
 
+---@param row gasket.Row
+---@return boolean
+local function heads_names(row)
+  return Sheet.key_of(row[1]) == "name" or row[1] == "---"
+end
+
+---@param header gasket.Row
+---@param below gasket.Row
+---@return boolean
+local function may_be_title(header, below)
+  local alone = header.filled == 1 and below.filled == 1 and below.row > header.row + 1
+  return alone or (heads_names(below) and not heads_names(header))
+end
+
 ---@param sheet gasket.Sheet
 ---@param rows gasket.Row[]
 ---@param may_be_levels boolean
@@ -32,7 +46,7 @@ local function header_index(sheet, rows, may_be_levels)
       return sheet:fault(header, column, ("%s{ header = %d }"):format(cause, header.row))
     end
   end
-  if header.filled == 1 and below and below.filled == 1 and below.row > header.row + 1 then
+  if below and may_be_title(header, below) then
     local cause = "this may be a title or the header; pass { header = %d } or { header = %d }"
     return sheet:fault(header, 1, cause:format(header.row, below.row))
   end

@@ -1,3 +1,4 @@
+local check = require("tests.lua.support.check")
 local project = require("tests.lua.rules.support.project")
 
 local ATTRIBUTES = [[
@@ -130,5 +131,38 @@ gameplaytaglist = ( DevComment = "not Tag=\"X\"" , tag = Bare )
     project
       .new({ ["rules.lua"] = 'load_tags "t.ini"', ["t.ini"] = text })
       :fails({ "t.ini:2:", "unknown key" }, { "t.ini:3:", "expected" })
+  end)
+end)
+
+describe("a sheet from Unreal", function()
+  local function loaded(call, text)
+    local rules = project.new { ["rules.lua"] = call .. ' "t.csv"', ["t.csv"] = text }
+    return rules.world, rules:load().warnings
+  end
+
+  it("gives the tags in a tag container, without its parents", function()
+    local world = loaded(
+      "load_archetypes",
+      table.concat({
+        "---,Tags",
+        'Mage,"(GameplayTags=((TagName=""Class.Mage""),(TagName=""Red"")),'
+          .. 'ParentTags=((TagName=""Class"")))"',
+        'Imp,"(TagName=""Red"")"',
+        'Orc,"(GameplayTags=)"\n',
+      }, "\n")
+    )
+    assert.same({ "Class.Mage", "Red" }, world:spawn("Mage"):tags())
+    assert.same({ "Red" }, world:spawn("Imp"):tags())
+    assert.same({}, world:spawn("Orc"):tags())
+  end)
+
+  it("may name its curves by number", function()
+    local world = loaded("load_curves", "---,1,2\n1001,5,8\n")
+    assert.equal(8, world:definition("curve", "1001")[2])
+  end)
+
+  it("warns of a heading that is nearly a field's", function()
+    local _, warnings = loaded("load_archetypes", "---,Abilites\nMage,Zap\n")
+    check.contains(warnings[1], "t.csv:1", 'did you mean "abilities"')
   end)
 end)

@@ -46,6 +46,7 @@ describe("a sheet", function()
     ["empty rows"] = "\n" .. CLEAN:gsub("\n", "\n,,\n \n"),
     ["empty columns"] = CLEAN:gsub("[^\n]+", ",%0,,"),
     ["a title"] = "Loot\n" .. CLEAN,
+    ["a title in the second column"] = ",Loot,\n" .. CLEAN,
     ["notes above"] = "Loot,,\nExported,Monday,\n,,\n" .. CLEAN,
     ["a title with a comma over semicolons"] = "Loot, final\n" .. CLEAN:gsub(",", ";"),
     ["comments"] = "# Loot\n" .. CLEAN .. "# Total,2.75,1203\n",
@@ -166,5 +167,14 @@ describe("a sheet that is in doubt", function()
       'did you mean "decimal"',
     })
     sheet("a\n1\n", '{ text = "b" }'):fails({ "t.csv:1:", '"b"' })
+  end)
+end)
+
+describe("a title that is as wide as the header", function()
+  it("is not taken for it", function()
+    local text = "Loot, draft\nname,kind\nSword,melee\n"
+    local rules = sheet(text)
+    check.contains(select(2, rules.world:load_rules "rules.lua"), "t.csv:1", "{ header = 2 }")
+    assert.same({ { name = "Sword", kind = "melee" } }, rows(text, "{ header = 2 }"))
   end)
 end)
