@@ -162,6 +162,8 @@ static int gkl_entity_effects(lua_State *L, gkl_handle *self) {
 static int gkl_entity_remove_effects(lua_State *L, gkl_handle *self) {
     gkl_reader reader;
     size_t removed = 0;
+    if (lua_isnoneornil(L, 2))
+        gkl_error(L, "it needs a filter; {} picks every effect");
     const gk_filter *filter = gkl_filter_argument(&reader, L, self->world);
     gk_status status =
         gk_remove_effects(gkl_begin(L, self->world), self->as.entity, filter, &removed);

@@ -35,7 +35,7 @@ GKL_NORETURN static void gkl_wrong_self(lua_State *L, const gkl_bound_member *me
 static GKL_NOINLINE int gkl_call_journaled(lua_State *L, const gkl_bound_member *member,
                                            gkl_handle *self) {
     gkl_run *run = gkl_current_run(self->world);
-    int replayed = gkl_open_call(L, run, gkl_key_with_name(L, member->key, 2));
+    int replayed = gkl_open_named_call(L, run, member->key);
     return replayed != GKL_LIVE ? replayed : gkl_close_call(L, run, member->fn(L, self));
 }
 

@@ -195,10 +195,8 @@ static gk_status gkl_conclude(gkl_world *world, gkl_launch *launch, int outcome)
     gk_cast cast = launch->run.cast;
     gkl_stop stop = launch->run.frame.stop;
     gk_status status = GK_OK;
-    gk_cast_info info;
     if (outcome == LUA_YIELD && stop == GKL_RUNNING) {
-        if (!world->always_replay || gk_describe_cast(world->core, cast, &info) != GK_OK ||
-            !info.replayable)
+        if (!world->always_replay || !gkl_is_replayable(world, cast))
             return GK_OK;
     } else if (outcome == 0 && stop == GKL_RUNNING) {
         gkl_pool_thread(world, cast, launch->thread);

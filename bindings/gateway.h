@@ -30,6 +30,8 @@ typedef struct gkl_frame {
 /* watchdog.c */
 
 void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool guarded);
+/* Starts the counts of instructions and memory afresh, as at a wait that a replay passes over. */
+void gkl_renew_budget(gkl_frame *frame);
 void gkl_leave_frame(gkl_frame *frame);
 /* Gives the host its allocator and debug hook back. */
 void gkl_disarm(gkl_module *module, lua_State *L);

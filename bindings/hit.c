@@ -20,7 +20,6 @@ static void gkl_make_tagged(lua_State *L, gkl_world *world, gk_tags tags) {
 }
 
 void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit) {
-    gk_params params = {NULL, 0};
     if (!hit) {
         lua_pushnil(L);
         return;
@@ -32,9 +31,7 @@ void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit) {
     gkl_set_value(L, world, "amount", hit->amount);
     gkl_set_parties(L, world, hit->source, hit->target);
     gkl_make_tagged(L, world, hit->tags);
-    if (gk_effect_params(world->core, hit->from, &params) != GK_OK)
-        params.count = 0;
-    gkl_push_params(L, world, params);
+    gkl_push_params(L, world, hit->params);
     lua_setfield(L, -2, "params");
 }
 

@@ -37,9 +37,13 @@ uint32_t gkl_key_with_name(lua_State *L, uint32_t key, int index) {
     return lua_type(L, index) == LUA_TSTRING ? gkl_hash_text(key, lua_tostring(L, index)) : key;
 }
 
-void gkl_mark_unreplayable(gkl_world *world, gk_cast cast, const char *why) {
+bool gkl_is_replayable(gkl_world *world, gk_cast cast) {
     gk_cast_info info;
-    if (gk_describe_cast(world->core, cast, &info) == GK_OK && info.replayable)
+    return gk_describe_cast(world->core, cast, &info) == GK_OK && info.replayable;
+}
+
+void gkl_mark_unreplayable(gkl_world *world, gk_cast cast, const char *why) {
+    if (gkl_is_replayable(world, cast))
         gk_cast_mark_unreplayable(world->core, cast, why);
 }
 
@@ -124,6 +128,30 @@ int gkl_open_call(lua_State *L, gkl_run *run, uint32_t key) {
     return GKL_LIVE;
 }
 
+/* A journal keeps the names that were used when it was written. */
+static uint32_t gkl_key_as_recorded(lua_State *L, const gkl_run *run, uint32_t function) {
+    gk_world *core = run->frame.world->core;
+    uint32_t key = gkl_key_with_name(L, function, 2);
+    size_t cursor = run->cursor;
+    gk_value header;
+    if (key == function || !gk_journal_next(core, run->cast, &cursor, &header) ||
+        header.type != GK_INTEGER)
+        return key;
+    uint64_t recorded = (uint64_t)header.as.integer >> GKL_KEY_SHIFT;
+    gk_name name = key == recorded ? 0 : gk_intern(core, lua_tostring(L, 2));
+    for (gk_name former = 0; (former = gk_next_former_name(core, name, former)) != 0;) {
+        if (gkl_hash_text(function, gk_name_text(core, former)) == recorded)
+            return (uint32_t)recorded;
+    }
+    return key;
+}
+
+int gkl_open_named_call(lua_State *L, gkl_run *run, uint32_t function) {
+    return gkl_open_call(L, run,
+                         run && run->replaying ? gkl_key_as_recorded(L, run, function)
+                                               : gkl_key_with_name(L, function, 2));
+}
+
 int gkl_close_call(lua_State *L, gkl_run *run, int results) {
     if (!run)
         return results;
@@ -174,5 +202,14 @@ int gkl_call_outside(lua_State *L, gkl_world *world, int arguments) {
     int top = lua_gettop(L);
     for (int index = below + 1; index <= top; index++)
         gkl_make_whole(L, index);
-    return gkl_close_call(L, run, top - below);
+    gkl_close_call(L, run, top - below);
+    /* A replay gets copies, so the live script must not see what the host does to its tables next.
+     */
+    for (int index = below + 1; run && index <= top; index++) {
+        if (lua_istable(L, index) && gkl_is_replayable(world, run->cast)) {
+            gkl_push_plain_copy(L, index);
+            lua_replace(L, index);
+        }
+    }
+    return top - below;
 }

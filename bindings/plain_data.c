@@ -150,6 +150,23 @@ bool gkl_write_plain(lua_State *L, gkl_run *run, int index, bool is_float) {
     return gkl_write_nested(L, run, index, is_float, 0);
 }
 
+void gkl_push_plain_copy(lua_State *L, int index) {
+    luaL_checkstack(L, 6, NULL);
+    lua_newtable(L);
+    int copy = lua_gettop(L), value = copy + 2;
+    for (lua_pushnil(L); lua_next(L, index); lua_settop(L, value - 1)) {
+        gkl_make_whole(L, value);
+        lua_pushvalue(L, value - 1);
+        if (lua_istable(L, value))
+            gkl_push_plain_copy(L, value);
+        else
+            lua_pushvalue(L, value);
+        lua_rawset(L, copy);
+    }
+    if (lua_getmetatable(L, index))
+        lua_setmetatable(L, copy);
+}
+
 static bool gkl_take(gkl_run *run, gk_value *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (!gk_journal_next(run->frame.world->core, run->cast, &run->cursor, &values[i]))

@@ -48,6 +48,9 @@ enum {
     GKL_LIVE = -1
 };
 int gkl_open_call(lua_State *L, gkl_run *run, uint32_t key);
+/* The same for a method whose first argument may be a name, which a replay follows through renames.
+ */
+int gkl_open_named_call(lua_State *L, gkl_run *run, uint32_t function);
 /* Records the results on top of the stack, and returns their count. */
 int gkl_close_call(lua_State *L, gkl_run *run, int results);
 /* Closes the open call with the error on top of the stack; `placed` has a replay add file:line. */
@@ -59,6 +62,7 @@ bool gkl_journal_is_spent(const gkl_run *run);
 /* Calls the function below some arguments as one journaled call whose insides are not journaled.
  * The call must be open. */
 int gkl_call_outside(lua_State *L, gkl_world *world, int arguments);
+bool gkl_is_replayable(gkl_world *world, gk_cast cast);
 /* Marks a cast that is not marked yet. Never raises. */
 void gkl_mark_unreplayable(gkl_world *world, gk_cast cast, const char *why);
 
@@ -66,6 +70,8 @@ void gkl_mark_unreplayable(gkl_world *world, gk_cast cast, const char *why);
 
 /* Appends the value at an absolute index; false if it is not plain data. */
 bool gkl_write_plain(lua_State *L, gkl_run *run, int index, bool is_float);
+/* For a table that has just been appended whole: pushes it as a replay would make it. */
+void gkl_push_plain_copy(lua_State *L, int index);
 /* Pushes the next value; false if the journal does not hold one. */
 bool gkl_read_plain(lua_State *L, gkl_run *run);
 

@@ -43,6 +43,7 @@ static int gkl_start_waiting(lua_State *L, gkl_run *run, gk_status status) {
 static int gkl_replay_wait(lua_State *L, gkl_run *run, bool has_result) {
     if (gkl_journal_is_spent(run))
         return gkl_pause(L, run);
+    gkl_renew_budget(&run->frame);
     return has_result ? gkl_replay_wake(L, run) : 0;
 }
 
@@ -60,7 +61,7 @@ static int gkl_cast_wait(lua_State *L, gkl_handle *self) {
 
 static int gkl_cast_wait_event(lua_State *L, gkl_handle *self) {
     gkl_run *run = gkl_check_may_wait(L, self);
-    if (gkl_open_call(L, run, gkl_key_with_name(L, GKL_KEY_WAIT_EVENT, 2)) != GKL_LIVE)
+    if (gkl_open_named_call(L, run, GKL_KEY_WAIT_EVENT) != GKL_LIVE)
         return gkl_replay_wait(L, run, true);
     gk_name tag = gkl_check_name(L, self->world, 2, "the tag");
     double timeout = gkl_check_timeout(L);
@@ -71,7 +72,7 @@ static int gkl_cast_wait_event(lua_State *L, gkl_handle *self) {
 static int gkl_cast_wait_until(lua_State *L, gkl_handle *self) {
     gkl_reader reader;
     gkl_run *run = gkl_check_may_wait(L, self);
-    if (gkl_open_call(L, run, gkl_key_with_name(L, GKL_KEY_WAIT_UNTIL, 2)) != GKL_LIVE)
+    if (gkl_open_named_call(L, run, GKL_KEY_WAIT_UNTIL) != GKL_LIVE)
         return gkl_replay_wait(L, run, true);
     gkl_start_reader(&reader, L, self->world, 3);
     const gk_query *query = gkl_check_query(&reader, 2);

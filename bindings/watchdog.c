@@ -119,6 +119,11 @@ void gkl_disarm(gkl_module *module, lua_State *L) {
         lua_sethook(L, module->host_hook, module->host_hook_mask, module->host_hook_count);
 }
 
+void gkl_renew_budget(gkl_frame *frame) {
+    frame->spent = 0;
+    frame->bytes_at_entry = frame->world->module->bytes_grown;
+}
+
 void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool guarded) {
     gkl_module *module = world->module;
     frame->outer = module->frame;
@@ -126,8 +131,7 @@ void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool
     frame->world = world;
     frame->thread = thread;
     frame->budget = guarded ? world->budget : 0;
-    frame->spent = 0;
-    frame->bytes_at_entry = module->bytes_grown;
+    gkl_renew_budget(frame);
     frame->stop = GKL_RUNNING;
     frame->place[0] = '\0';
     module->frame = frame;

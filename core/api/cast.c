@@ -132,7 +132,7 @@ static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, 
     if (!applied) {
         status = gk_try_delivery(world, &delivery, &applied);
         if (holds && gk_effect_at(world, applied)->flags & GK_EFFECT_ON) {
-            gk_index hold = gk_hold_new(world, applied, delivery.stacks);
+            gk_index hold = gk_hold_new(world, applied, delivery.stacks, index, 0);
             gk_list_insert(world, GK_HOLDS, &gk_edit_cast(world, index)->holds, hold, 0);
         }
     }

@@ -99,7 +99,7 @@ gk_status gk_effect_time(gk_world *world, gk_effect effect, double *remaining, d
         return gk_stale(world, effect.stamp, GK_EFFECTS);
     if (gk_effect_at(world, index)->flags & GK_EFFECT_ON)
         gk_track(world, gk_effect_at(world, index)->target, GK_SIGNAL_EFFECT, index);
-    world->read_clock = true;
+    world->unrepeatable = true;
     GK_GIVE(remaining, gk_to_seconds(gk_effect_left(world, index)));
     GK_GIVE(duration, gk_to_seconds(gk_effect_span(world, index)));
     return GK_OK;
@@ -117,7 +117,10 @@ gk_status gk_effect_has(gk_world *world, gk_effect effect, const gk_query *query
 
 static GK_NOINLINE gk_status remove_in_full(gk_world *world, gk_effect effect, uint32_t stacks) {
     GK_BEGIN(world, access_to_effect(world, effect), "removing an effect");
-    gk_remove_stacks(world, gk_readable_effect(world, effect), stacks, GK_END_REMOVED);
+    gk_index index = gk_readable_effect(world, effect);
+    if (gk_effect_at(world, index)->flags & GK_EFFECT_LET_GO)
+        gk_edit_effect(world, index)->flags ^= GK_EFFECT_LET_GO;
+    gk_remove_stacks(world, index, stacks, GK_END_REMOVED);
     return GK_END(world, GK_OK);
 }
 

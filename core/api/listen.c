@@ -24,6 +24,9 @@ gk_status gk_listen(gk_world *world, const gk_listener *listener, gk_subscriptio
     GK_BEGIN(world, GK_TO_READ, NULL);
     if (!listener || !listener->hook.fn)
         GK_RAISE(world, GK_ERROR_ARGUMENT, "a listener needs a function");
+    if (listener->notice == GK_ON_ERROR && listener->entity.stamp)
+        GK_RAISE(world, GK_ERROR_ARGUMENT,
+                 "errors belong to no entity; listen for them on the world");
     gk_linker linker = gk_call_linker(world);
     gk_listening listening;
     GK_ZERO(listening);

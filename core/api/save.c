@@ -89,7 +89,7 @@ static void read_record(void *context) {
     gk_load_decode(&call->load, call->bytes, GK_ENVELOPE_RECORD);
 }
 
-static void warn_of_time_cut_short(void *context) {
+static void warn_of_failure(void *context) {
     gk_load *load = (gk_load *)context;
     gk_report_warning(load->world, &load->report, gk_error_message(load->world));
 }
@@ -109,11 +109,13 @@ gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *op
     if (status == GK_OK)
         status = gk_load_add(&call.load, imported);
     status = gk_dispatch(world, status);
+    if (status == GK_OK && gk_dispatch(world, gk_load_refill_pools(&call.load)) != GK_OK)
+        (void)gk_protect(&world->context, warn_of_failure, &call.load);
     gk_load_free(&call.load);
     if (status != GK_OK)
         return status;
     if (call.away && gk_run_entity(world, *imported, call.away) != GK_OK)
-        (void)gk_protect(&world->context, warn_of_time_cut_short, &call.load);
+        (void)gk_protect(&world->context, warn_of_failure, &call.load);
     GK_GIVE(report, call.load.report);
     return GK_OK;
 }

@@ -24,7 +24,7 @@ gk_status gk_update(gk_world *world, double seconds) {
 }
 
 double gk_time(gk_world *world) {
-    world->read_clock = true;
+    world->unrepeatable = true;
     return gk_to_seconds(world->store.totals.now);
 }
 

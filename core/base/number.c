@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include <float.h>
+
 static const double INTEGER_RANGE = 9223372036854775808.0; /* 2^63 */
 
 gk_value gk_number(double number) {
@@ -118,13 +120,19 @@ double gk_power(double base, uint32_t exponent) {
     return result;
 }
 
+/* 100 * 1.15 comes to a hair under 115, which must not round down to 114. */
+static double without_rounding_error(double number) {
+    double nearest_half = round(number * 2) / 2, error = fabs(number - nearest_half);
+    return error < 1e-3 && error <= fabs(number) * 8 * DBL_EPSILON ? nearest_half : number;
+}
+
 gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding) {
     if (!gk_is_numeric(type) || !gk_is_numeric(value->type))
         return value->type == type ? GK_OK : GK_ERROR_TYPE;
     if (!gk_is_finite(*value))
         return GK_ERROR_NOT_FINITE;
     if (value->type == GK_NUMBER) {
-        double number = value->as.number;
+        double number = without_rounding_error(value->as.number);
         if (rounding == GK_ROUND_NEAREST)
             number = round(number);
         else

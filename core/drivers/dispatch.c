@@ -66,8 +66,8 @@ static void deliver_notice(gk_world *world, const gk_posting *posting) {
     }
     if (posting->hook.fn)
         gk_run_handler(world, posting->hook, &call, posting->title, handler_field(posting->kind));
-    if (posting->kind == GK_ON_HIT && posting->detail)
-        gk_deliver_dealt(world, call.hit);
+    if (posting->kind == GK_ON_HIT && call.hit)
+        gk_deliver_dealt(world, call.hit, world->hits.items[posting->hit - 1].dealers);
     if (posting->kind == GK_ON_EVENT && !posting->relayed)
         gk_deliver_event(world, posting->entity, posting->name, posting->payload);
     if (posting->kind == GK_ON_TAG && posting->detail & GK_TURN_TRIGGERS) {

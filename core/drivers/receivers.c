@@ -4,46 +4,34 @@
 #include "drivers/operation.h"
 #include "drivers/script.h"
 #include "gameplay/cast.h"
+#include "gameplay/effect.h"
 #include "state/list.h"
-
-typedef struct receiver_list {
-    gk_index *items;
-    size_t count;
-} receiver_list;
-
-static receiver_list reacting_effects(gk_world *world, gk_index entity, bool dealt) {
-    gk_index first =
-        gk_entity_at(world, entity)->reactive ? gk_entity_at(world, entity)->effects : 0;
-    receiver_list list = {GK_SCRATCH(world, gk_index, gk_entity_at(world, entity)->reactive), 0};
-    GK_EACH (world, GK_EFFECTS, effect, first) {
-        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
-        if (gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
-            (dealt ? rule->on_dealt.fn != NULL : rule->on_event.count > 0))
-            list.items[list.count++] = effect;
-    }
-    return list;
-}
 
 /* No record is freed before the queue is empty, so an index still names the same effect. */
 static void react(gk_world *world, gk_index effect, gk_hook hook, gk_call *call,
                   const char *field) {
-    if (!(gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE))
-        return;
     call->effect = gk_effect_handle(world, effect);
     gk_run_handler(world, hook, call, gk_rule_of_effect(world, effect)->label.title, field);
 }
 
-void gk_deliver_dealt(gk_world *world, const gk_hit *hit) {
+/* One that was removed since is spent, but a cast that strikes and returns has only let it go. */
+static bool still_deals(const gk_world *world, gk_index effect) {
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    return record->flags & (GK_EFFECT_ACTIVE | GK_EFFECT_LET_GO) &&
+           !gk_entity_at(world, record->target)->ended;
+}
+
+void gk_deliver_dealt(gk_world *world, const gk_hit *hit, gk_indexes effects) {
     if (gk_to_number(hit->amount) == 0)
         return;
-    receiver_list effects = reacting_effects(world, hit->source.slot, true);
     gk_call call;
     gk_call_init(&call, GK_CALL_DEALT, hit->source);
     call.name = hit->attribute;
     call.hit = hit;
     for (size_t i = 0; i < effects.count; i++)
-        react(world, effects.items[i], gk_rule_of_effect(world, effects.items[i])->on_dealt, &call,
-              "on_dealt");
+        if (still_deals(world, effects.items[i]))
+            react(world, effects.items[i], gk_rule_of_effect(world, effects.items[i])->on_dealt,
+                  &call, "on_dealt");
 }
 
 static bool awaits_event(const gk_world *world, gk_index cast, gk_name tag) {
@@ -52,9 +40,9 @@ static bool awaits_event(const gk_world *world, gk_index cast, gk_name tag) {
            gk_names_within(&world->names, tag, record->awaited_tag);
 }
 
-static receiver_list awaiting_casts(gk_world *world, gk_index entity, gk_name tag) {
+static gk_indexes awaiting_casts(gk_world *world, gk_index entity, gk_name tag) {
     gk_index first = gk_entity_at(world, entity)->casts;
-    receiver_list list = {GK_SCRATCH(world, gk_index, gk_list_length(world, GK_CASTS, first)), 0};
+    gk_indexes list = {GK_SCRATCH(world, gk_index, gk_list_length(world, GK_CASTS, first)), 0};
     GK_EACH (world, GK_CASTS, cast, first)
         if (awaits_event(world, cast, tag))
             list.items[list.count++] = cast;
@@ -66,8 +54,8 @@ static void end_event_wait(gk_world *world, void *cast) {
 }
 
 void gk_deliver_event(gk_world *world, gk_entity entity, gk_name tag, const gk_payload *payload) {
-    receiver_list effects = reacting_effects(world, entity.slot, false);
-    receiver_list casts = awaiting_casts(world, entity.slot, tag);
+    gk_indexes effects = gk_reacting_effects(world, entity.slot, false);
+    gk_indexes casts = awaiting_casts(world, entity.slot, tag);
     gk_names triggered = gk_triggered_by(world, entity.slot, tag, true);
     gk_call call;
     gk_call_init(&call, GK_CALL_EVENT, entity);
@@ -76,7 +64,8 @@ void gk_deliver_event(gk_world *world, gk_entity entity, gk_name tag, const gk_p
     for (size_t i = 0; i < effects.count; i++) {
         gk_keyed_hooks hooks = gk_rule_of_effect(world, effects.items[i])->on_event;
         for (size_t j = 0; j < hooks.count; j++)
-            if (gk_names_within(&world->names, tag, hooks.items[j].name))
+            if (gk_effect_at(world, effects.items[i])->flags & GK_EFFECT_ACTIVE &&
+                gk_names_within(&world->names, tag, hooks.items[j].name))
                 react(world, effects.items[i], hooks.items[j].hook, &call, "on_event");
     }
     for (size_t i = 0; i < casts.count; i++) {

@@ -1,12 +1,13 @@
-/* The effects and casts that react to a hit or an event. They are found as it leaves the queue. */
+/* The effects and casts that react to a hit or an event. */
 #ifndef GK_DRIVERS_RECEIVERS_H
 #define GK_DRIVERS_RECEIVERS_H
 
 #include "state/world.h"
 
-/* The on_dealt handlers of the source's effects, oldest first. */
-void gk_deliver_dealt(gk_world *world, const gk_hit *hit);
-/* Effects' on_event handlers, then waiting casts, each oldest first, then triggers. */
+/* The on_dealt handlers of the effects that its source had as it landed. */
+void gk_deliver_dealt(gk_world *world, const gk_hit *hit, gk_indexes effects);
+/* As they are now: effects' on_event handlers, then waiting casts, each oldest first, then
+ * triggers. */
 void gk_deliver_event(gk_world *world, gk_entity entity, gk_name tag, const gk_payload *payload);
 
 #endif

@@ -43,7 +43,8 @@ static void do_chore(gk_world *world, gk_chore chore) {
         gk_check_effect_gates(world, chore.index);
         break;
     case GK_CHORE_CANCELS:
-        if (gk_effect_at(world, chore.index)->flags & GK_EFFECT_ACTIVE)
+        if (gk_effect_at(world, chore.index)->flags & GK_EFFECT_ACTIVE ||
+            gk_rule_of_effect(world, chore.index)->duration.kind == GK_MAGNITUDE_NONE)
             gk_cancel_matching(world, gk_effect_at(world, chore.index)->target,
                                gk_rule_of_effect(world, chore.index)->cancels, 0);
         break;

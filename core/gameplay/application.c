@@ -81,7 +81,9 @@ static bool wins_roll(gk_world *world, const pending_application *a) {
 static gk_status find_objection(gk_world *world, pending_application *a) {
     if (!meets_requirements(world, a))
         return GK_REFUSED_REQUIRES;
-    a->obstacle = immunity_against(world, a->candidate);
+    /* Otherwise being immune to everything would make every ability free of its cooldown. */
+    a->obstacle =
+        a->delivery->flags & GK_EFFECT_COOLDOWN ? 0 : immunity_against(world, a->candidate);
     if (a->obstacle)
         return GK_REFUSED_IMMUNE;
     if (!wins_roll(world, a))
@@ -174,6 +176,11 @@ static void land_application(gk_world *world, pending_application *a) {
     gk_take_snapshots(world, a->candidate);
     if (a->rule->duration.kind == GK_MAGNITUDE_NONE) {
         make_way(world, a);
+        if (a->rule->cancels) {
+            /* Chores go by age. */
+            gk_edit_effect(world, a->candidate)->serial = gk_next_serial(world);
+            gk_post_chore(world, GK_CHORE_CANCELS, a->candidate);
+        }
         size_t notice = world->queue.count;
         gk_post_effect(world, GK_ON_EFFECT_APPLIED, a->candidate, a->rule->on_apply);
         gk_post_cues(world, a->candidate, GK_CUE_FIRED);
@@ -187,6 +194,8 @@ static void land_application(gk_world *world, pending_application *a) {
     a->result = duration ? gk_stack_for(world, a->candidate) : 0;
     if (a->result) {
         gk_restack(world, a->result, a->candidate, duration);
+        if (a->rule->cancels)
+            gk_post_chore(world, GK_CHORE_CANCELS, a->result);
         gk_post_ended(world, GK_EFFECTS, a->candidate);
         return;
     }

@@ -54,7 +54,7 @@ static void add_member(gk_world *world, gk_index aura, gk_index member, gk_index
         return;
     if (gk_effect_at(world, effect)->expiry)
         gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
-    gk_index hold = gk_hold_new(world, effect, 1);
+    gk_index hold = gk_hold_new(world, effect, 1, 0, aura);
     gk_list_insert(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold, successor);
 }
 

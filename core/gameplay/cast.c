@@ -142,12 +142,16 @@ void gk_queue_script(gk_world *world, gk_index cast, gk_wake wake) {
     posting->detail = (uint8_t)wake;
 }
 
+static bool has_lost_its_tag(gk_world *world, gk_index cast) {
+    const gk_cast_record *record = gk_cast_at(world, cast);
+    const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
+    return record->follows_tag && rule->trigger == GK_TRIGGER_TAG_PRESENT &&
+           !gk_tag_total(world, record->owner, rule->trigger_tag);
+}
+
 static bool is_interrupted(gk_world *world, gk_index cast) {
     const gk_cast_record *record = gk_cast_at(world, cast);
     const gk_ability_rule *rule = gk_rule_of_cast(world, cast);
-    if (record->follows_tag && rule->trigger == GK_TRIGGER_TAG_PRESENT &&
-        !gk_tag_total(world, record->owner, rule->trigger_tag))
-        return true;
     if (!gk_gate_is_set(&rule->cancel_when))
         return false;
     gk_index stand_in = 0;
@@ -167,12 +171,16 @@ void gk_check_cast_gates(gk_world *world, gk_index cast) {
     if (record->phase == GK_CAST_ENDED)
         return;
     gk_start_tracking(world);
-    bool interrupted = is_interrupted(world, cast);
+    bool untagged = has_lost_its_tag(world, cast),
+         interrupted = untagged || is_interrupted(world, cast);
     bool met = record->phase == GK_CAST_WAITS_TAGS &&
                gk_entity_passes(world, record->owner, gk_blob_test(world, record->awaited_test));
     gk_adopt_reads(world, GK_KEY(GK_NODE_CAST, cast));
-    if (interrupted && !(world->refreshing && world->read_clock))
+    if (interrupted && !(world->refreshing && world->unrepeatable))
         gk_end_cast(world, cast, GK_END_CANCELLED);
     else if (met)
         gk_cast_wake(world, cast, GK_WAKE_TAGS);
+    /* If the tag is back by the end of the batch or operation, no net change will say so. */
+    if (untagged)
+        gk_post(world, GK_POST_TRIGGER, record->owner, record->name);
 }

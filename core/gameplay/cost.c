@@ -68,8 +68,11 @@ gk_kit_items gk_bill_for(gk_world *world, gk_intent *intent) {
         gk_subject subject = gk_intent_subject(world, intent, item->name);
         if (attribute->type == GK_NUMBER)
             item->value = gk_number(gk_to_number(item->value));
-        item->value = gk_fit_attribute(
-            world, attribute, gk_adjusted(world, GK_ADJUST_COST, item->value, &subject), true);
+        gk_value adjusted = gk_adjusted(world, GK_ADJUST_COST, item->value, &subject);
+        /* A discount stops at free. */
+        if (gk_to_number(adjusted) < 0 && gk_to_number(item->value) >= 0)
+            adjusted = gk_integer(0);
+        item->value = gk_fit_attribute(world, attribute, adjusted, true);
     }
     gk_kit_items items = {bill.items, bill.count};
     return items;

@@ -43,6 +43,18 @@ static bool is_reactive(const gk_effect_rule *rule) {
            rule->blocks || rule->on_dealt.fn || rule->on_event.count;
 }
 
+gk_indexes gk_reacting_effects(gk_world *world, gk_index entity, bool dealt) {
+    uint32_t most = gk_entity_at(world, entity)->reactive;
+    gk_indexes list = {GK_SCRATCH(world, gk_index, most), 0};
+    GK_EACH (world, GK_EFFECTS, effect, most ? gk_entity_at(world, entity)->effects : 0) {
+        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+        if (gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
+            (dealt ? rule->on_dealt.fn != NULL : rule->on_event.count > 0))
+            list.items[list.count++] = effect;
+    }
+    return list;
+}
+
 /* What an active effect gives, other than modifiers. */
 static void give_holdings(gk_world *world, gk_index effect, bool give) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, effect);

@@ -1,7 +1,9 @@
 #include "gameplay/hit.h"
 
+#include "gameplay/effect.h"
 #include "gameplay/intercept.h"
 #include "state/hook.h"
+#include "state/params.h"
 #include "state/queue.h"
 #include "values/attribute.h"
 
@@ -16,12 +18,16 @@ static gk_hit describe_hit(gk_world *world, gk_index effect, const gk_blow *blow
     hit.source = gk_entity_handle(world, gk_living_entity(world, record->source));
     hit.target = gk_entity_handle(world, attribute->entity);
     hit.from = gk_effect_handle(world, effect);
+    hit.params = gk_params_list(world, gk_extra_of(world, effect)->params);
+    if (hit.params.count)
+        hit.params = gk_scratch_params(&world->context, &world->scratch, hit.params);
     hit.tags = gk_effect_tags(world, effect, true);
     return hit;
 }
 
 void gk_land(gk_world *world, gk_index effect, gk_blow blow) {
-    gk_landed_hit landed = {describe_hit(world, effect, &blow), blow.attribute, 0, gk_nil()};
+    gk_landed_hit landed = {
+        describe_hit(world, effect, &blow), blow.attribute, 0, gk_nil(), {NULL, 0}};
     gk_hit *hit = &landed.hit;
     bool numeric = gk_is_numeric(blow.amount.type);
     if (numeric && gk_entity_at(world, hit->target.slot)->reactive &&
@@ -36,14 +42,12 @@ void gk_land(gk_world *world, gk_index effect, gk_blow blow) {
         hit->amount = gk_scratch_value(&world->context, &world->scratch, written);
     else if (!gk_values_equal(written, blow.base))
         (void)gk_difference(written, landed.base_before, &hit->amount);
+    if (hit->source.slot != hit->target.slot && gk_entity_at(world, hit->source.slot)->reactive)
+        landed.dealers = gk_reacting_effects(world, hit->source.slot, true);
     *GK_ADD_TO(world, hits) = landed;
     if (gk_attribute_named(world, hit->attribute)->meta)
         world->changes.items[world->changes.count - 1].last_hit = (uint32_t)world->hits.count;
-    bool dealt =
-        hit->source.slot != hit->target.slot && gk_entity_at(world, hit->source.slot)->reactive;
-    if (dealt || gk_is_heard(world, GK_ON_HIT)) {
-        gk_posting *posting = gk_post(world, GK_ON_HIT, hit->target.slot, hit->attribute);
-        posting->hit = (uint32_t)world->hits.count;
-        posting->detail = dealt;
-    }
+    if (landed.dealers.count || gk_is_heard(world, GK_ON_HIT))
+        gk_post(world, GK_ON_HIT, hit->target.slot, hit->attribute)->hit =
+            (uint32_t)world->hits.count;
 }

@@ -1,9 +1,77 @@
 #include "gameplay/hold.h"
 
+#include "gameplay/effect.h"
 #include "gameplay/expiry.h"
 #include "gameplay/stacking.h"
-#include "state/handle.h"
+#include "state/mark.h"
+#include "state/params.h"
 #include "state/pool.h"
+#include "values/magnitude.h"
+
+/* What the cast or aura behind a hold gives to its effect. */
+typedef struct holder {
+    gk_index entity;
+    uint64_t serial;
+    double level;
+    gk_name ability;
+    gk_index aura;
+} holder;
+
+static holder holder_of(const gk_world *world, const gk_hold_record *hold) {
+    const gk_cast_record *cast = gk_cast_at(world, hold->cast);
+    const gk_effect_record *aura = gk_effect_at(world, hold->aura);
+    holder of_cast = {cast->owner, cast->serial, cast->level, cast->name, 0};
+    holder of_aura = {aura->target, aura->serial, aura->level,
+                      gk_extra_of(world, hold->aura)->ability, hold->aura};
+    return hold->cast ? of_cast : of_aura;
+}
+
+static bool holder_prevails(gk_stack_keep keep, const holder *a, const holder *b) {
+    if (keep == GK_KEEP_HIGHEST_LEVEL && a->level != b->level)
+        return a->level > b->level;
+    return (a->serial < b->serial) == (keep == GK_KEEP_FIRST);
+}
+
+typedef struct handover {
+    gk_index effect;
+    holder heir;
+} handover;
+
+static void hand_over(gk_world *world, void *context) {
+    const handover *to = (const handover *)context;
+    gk_effect_record *record = gk_edit_effect(world, to->effect);
+    gk_effect_extra *extra = gk_edit_extra_of(world, to->effect);
+    record->source = gk_entity_handle(world, to->heir.entity);
+    record->level = to->heir.level;
+    extra->ability = to->heir.ability;
+    gk_blob_free(world, extra->captures);
+    GK_ZERO(extra->captures);
+    if (to->heir.aura) {
+        gk_blob_free(world, extra->params);
+        extra->params = gk_blob_copy(world, gk_extra_of(world, to->heir.aura)->params);
+    }
+    gk_take_snapshots(world, to->effect);
+    gk_effect_refresh(world, to->effect, false);
+}
+
+/* A shared stack whose source has let go becomes that of a holder who is left. */
+static void pass_to_remaining_holder(gk_world *world, gk_index effect) {
+    gk_stack_keep keep = gk_rule_of_effect(world, effect)->stacking.keep;
+    gk_index source = gk_entity_index(world, gk_effect_at(world, effect)->source);
+    handover to = {effect, {0, 0, 0, 0, 0}};
+    for (gk_index hold = gk_extra_of(world, effect)->claimants; hold;
+         hold = gk_hold_at(world, hold)->next_claimant) {
+        holder other = holder_of(world, gk_hold_at(world, hold));
+        if (!other.entity || gk_entity_at(world, other.entity)->ended)
+            continue;
+        if (other.entity == source)
+            return;
+        if (!to.heir.entity || holder_prevails(keep, &other, &to.heir))
+            to.heir = other;
+    }
+    if (to.heir.entity && gk_attempt(world, hand_over, &to) != GK_OK)
+        gk_post_error(world);
+}
 
 static void trim_to_claims(gk_world *world, gk_index effect) {
     uint32_t claims = gk_extra_of(world, effect)->claims,
@@ -12,37 +80,75 @@ static void trim_to_claims(gk_world *world, gk_index effect) {
         gk_remove_stacks(world, effect, stacks - claims, GK_END_REMOVED);
 }
 
-static void claim_stacks(gk_world *world, gk_index hold, gk_index effect, uint32_t stacks) {
-    gk_edit_hold(world, hold)->stacks = stacks;
-    gk_edit_extra_of(world, effect)->claims += stacks;
-    /* A stack that was lingering belongs to nobody now. */
-    trim_to_claims(world, effect);
+static void claim_stacks(gk_world *world, gk_index hold, uint32_t stacks) {
+    gk_hold_record *record = gk_edit_hold(world, hold);
+    gk_effect_extra *extra = gk_edit_extra_of(world, record->effect.slot);
+    record->stacks = stacks;
+    record->next_claimant = extra->claimants;
+    extra->claimants = hold;
+    extra->claims += stacks;
 }
 
-gk_index gk_hold_new(gk_world *world, gk_index effect, uint32_t stacks) {
+static void drop_claim(gk_world *world, gk_index hold) {
+    gk_hold_record *record = gk_edit_hold(world, hold);
+    gk_effect_extra *extra = gk_edit_extra_of(world, record->effect.slot);
+    gk_index before = extra->claimants;
+    while (before && gk_hold_at(world, before)->next_claimant != hold)
+        before = gk_hold_at(world, before)->next_claimant;
+    *(before ? &gk_edit_hold(world, before)->next_claimant : &extra->claimants) =
+        record->next_claimant;
+    extra->claims -= record->stacks;
+    record->stacks = record->next_claimant = 0;
+}
+
+gk_index gk_hold_rebuild(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
+                         gk_index aura) {
     gk_index hold = gk_record_new(world, GK_HOLDS);
-    GK_RAW(world, gk_hold_record, GK_HOLDS, hold)->effect = gk_effect_handle(world, effect);
-    claim_stacks(world, hold, effect, stacks);
+    gk_hold_record *record = GK_RAW(world, gk_hold_record, GK_HOLDS, hold);
+    record->effect = gk_effect_handle(world, effect);
+    record->cast = cast;
+    record->aura = aura;
+    if (stacks)
+        claim_stacks(world, hold, stacks);
+    return hold;
+}
+
+gk_index gk_hold_new(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
+                     gk_index aura) {
+    bool lingered = !gk_extra_of(world, effect)->claims;
+    gk_index hold = gk_hold_rebuild(world, effect, stacks, cast, aura);
+    /* A stack that was lingering belongs to nobody now. */
+    trim_to_claims(world, effect);
+    if (lingered && aura)
+        pass_to_remaining_holder(world, effect);
     return hold;
 }
 
 void gk_hold_renew(gk_world *world, gk_index hold) {
     gk_index effect = gk_hold_at(world, hold)->effect.slot;
     gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
-    claim_stacks(world, hold, effect, 1);
+    claim_stacks(world, hold, 1);
+    trim_to_claims(world, effect);
+    pass_to_remaining_holder(world, effect);
 }
 
 void gk_hold_release(gk_world *world, gk_index hold, gk_ticks linger) {
-    gk_hold_record *record = gk_edit_hold(world, hold);
+    const gk_hold_record *record = gk_hold_at(world, hold);
     gk_index effect = gk_living_effect(world, record->effect);
-    uint32_t stacks = record->stacks;
-    record->stacks = 0;
-    if (!effect || stacks == 0)
+    gk_index leaver = holder_of(world, record).entity;
+    if (!effect || record->stacks == 0) {
+        gk_edit_hold(world, hold)->stacks = 0;
         return;
-    gk_effect_extra *extra = gk_edit_extra_of(world, effect);
-    extra->claims -= stacks;
-    if (extra->claims == 0 && linger)
+    }
+    drop_claim(world, hold);
+    uint32_t claims = gk_extra_of(world, effect)->claims;
+    if (claims == 0 && linger)
         gk_set_expiry(world, effect, linger, linger);
     else
         trim_to_claims(world, effect);
+    if (!(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
+        gk_edit_effect(world, effect)->flags |= GK_EFFECT_LET_GO;
+    if (claims &&
+        (!leaver || leaver == gk_entity_index(world, gk_effect_at(world, effect)->source)))
+        pass_to_remaining_holder(world, effect);
 }

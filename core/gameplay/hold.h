@@ -4,8 +4,12 @@
 
 #include "state/world.h"
 
-/* A record, in no list yet, that claims stacks of an effect. */
-gk_index gk_hold_new(gk_world *world, gk_index effect, uint32_t stacks);
+/* A record, in no list yet, by which a cast or else an aura claims stacks of an effect. */
+gk_index gk_hold_new(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
+                     gk_index aura);
+/* The same for saved state, which leaves the effect as it is. */
+gk_index gk_hold_rebuild(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
+                         gk_index aura);
 /* Gives up the claim. With the last one the effect ends, now or after `linger`. */
 void gk_hold_release(gk_world *world, gk_index hold, gk_ticks linger);
 /* Claims a lingering effect again, for one stack. */

@@ -52,9 +52,11 @@ static void flip_effect(gk_world *world, gk_index effect, bool active) {
         gk_post_chore(world, GK_CHORE_AURA, effect);
     if (active && rule->cancels)
         gk_post_chore(world, GK_CHORE_CANCELS, effect);
-    if (active && tick && rule->on_resume != GK_RESUME_KEEP)
-        gk_restart_period(world, effect, gk_timer_span(world, tick));
-    if (active && tick && rule->on_resume == GK_RESUME_TICK)
+    /* Loading a save lands no hits, and keeps the phase that was saved. */
+    if (!active || !tick || rule->on_resume == GK_RESUME_KEEP || world->refreshing)
+        return;
+    gk_restart_period(world, effect, gk_timer_span(world, tick));
+    if (rule->on_resume == GK_RESUME_TICK)
         gk_tick_or_skip(world, effect);
 }
 
@@ -81,7 +83,7 @@ void gk_check_effect_gates(gk_world *world, gk_index effect) {
                    ask_effect_gate(world, effect, &rule->remove_when, "remove_when") == GK_YES;
     gk_verdict active = ask_effect_gate(world, effect, &rule->active_when, "active_when");
     gk_adopt_reads(world, GK_KEY(GK_NODE_EFFECT, effect));
-    if (world->refreshing && world->read_clock)
+    if (world->refreshing && world->unrepeatable)
         return;
     if (removed)
         gk_effect_end(world, effect, GK_END_REMOVED);

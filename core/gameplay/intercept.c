@@ -17,7 +17,7 @@ static bool interceptor_before(const void *unused, const void *a, const void *b)
     return ((const interceptor *)a)->rule->priority > ((const interceptor *)b)->rule->priority;
 }
 
-/* Fills `found`, unless it is NULL, and counts them. */
+/* Fills `found`, and counts them. */
 static size_t find_interceptors(const gk_world *world, const gk_hit *hit, bool harms,
                                 interceptor *found) {
     size_t count = 0;
@@ -26,11 +26,8 @@ static size_t find_interceptors(const gk_world *world, const gk_hit *hit, bool h
         interceptor one = {
             effect, rule,
             gk_hook_for(harms ? rule->intercept : rule->intercept_gain, hit->attribute)};
-        if (!one.hook.fn || !(gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE))
-            continue;
-        if (found)
-            found[count] = one;
-        count++;
+        if (one.hook.fn && gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE)
+            found[count++] = one;
     }
     return count;
 }
@@ -59,11 +56,9 @@ static gk_value ask_interceptor(gk_world *world, const interceptor *one, const g
 
 gk_value gk_intercept(gk_world *world, gk_hit hit) {
     bool harms = (gk_to_number(hit.amount) < 0) != gk_attribute_named(world, hit.attribute)->meta;
-    size_t count = find_interceptors(world, &hit, harms, NULL);
-    if (count == 0)
-        return hit.amount;
-    interceptor *found = GK_SCRATCH(world, interceptor, count);
-    find_interceptors(world, &hit, harms, found);
+    interceptor *found =
+        GK_SCRATCH(world, interceptor, gk_entity_at(world, hit.target.slot)->reactive);
+    size_t count = find_interceptors(world, &hit, harms, found);
     GK_SORT(world, found, count, interceptor_before, NULL);
     for (size_t i = 0; i < count && gk_to_number(hit.amount) != 0; i++)
         hit.amount = ask_interceptor(world, &found[i], &hit, harms);

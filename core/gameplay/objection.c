@@ -124,11 +124,14 @@ static void check_cost(gk_world *world, hearing *h) {
         gk_value spare;
         if (gk_can_pay(world, h->intent->owner, item, &spare))
             continue;
+        double cost = gk_to_number(item->value), has = gk_to_number(spare);
+        /* Enough digits to tell the two apart. */
+        int digits = fabs(cost - has) < fabs(cost) * 1e-13 ? 17 : 14;
         if (spare.type == GK_NIL)
             GK_SAY(world, "costs %s, which the owner lacks", gk_text_of(world, item->name));
         else
-            GK_SAY(world, "costs %.14g %s, but the owner has %.14g", gk_to_number(item->value),
-                   gk_text_of(world, item->name), gk_to_number(spare));
+            GK_SAY(world, "costs %.*g %s, but the owner has %.*g", digits, cost,
+                   gk_text_of(world, item->name), digits, has);
         object(world, h, GK_REFUSED_COST);
     }
 }

@@ -3,6 +3,8 @@
 
 #include "gameplay/application.h"
 #include "gameplay/grant.h"
+#include "state/handle.h"
+#include "state/list.h"
 #include "values/attribute.h"
 #include "values/tag.h"
 
@@ -72,7 +74,7 @@ void gk_migrate_attribute_list(gk_world *world, gk_index entity) {
 
 static void gain_kit_tags(gk_world *world, gk_index entity, gk_tags old, gk_tags now) {
     for (size_t i = 0; i < now.count; i++) {
-        bool had = false;
+        bool had = gk_lookup(world, entity, GK_KEY_TAG_LOOSE, now.items[i]) != 0;
         for (size_t j = 0; j < old.count; j++)
             had |= gk_current_tag(&world->program, old.items[j]) == now.items[i];
         if (!had)
@@ -100,13 +102,27 @@ static size_t count_uses_of(const gk_world *world, const gk_use *uses, size_t co
     return found;
 }
 
-/* A kit may list one effect several times, so the gain is what is past the old number. */
+/* As a loadout gives them: from the entity itself, with no key and no holder. */
+static size_t count_own_stacks(const gk_world *world, gk_index entity, gk_name name) {
+    size_t stacks = 0;
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects) {
+        const gk_effect_record *record = gk_effect_at(world, effect);
+        if (record->name == name && gk_entity_index(world, record->source) == entity &&
+            !(record->flags & GK_EFFECT_HELD) && !gk_extra_of(world, effect)->key.size)
+            stacks += record->stacks;
+    }
+    return stacks;
+}
+
+/* A kit may list one effect several times, so the gain is what is past the old number, and past
+ * what the entity kept from a kit before that. */
 static void gain_kit_effects(gk_world *world, gk_index entity, gk_uses old, gk_uses now) {
     for (size_t i = 0; i < now.count; i++) {
         gk_name effect = now.items[i].effect;
         gk_uses gained = {&now.items[i], 1};
-        if (count_uses_of(world, now.items, i, effect) >=
-            count_uses_of(world, old.items, old.count, effect))
+        size_t earlier = count_uses_of(world, now.items, i, effect);
+        if (earlier >= count_uses_of(world, old.items, old.count, effect) &&
+            earlier >= count_own_stacks(world, entity, effect))
             gk_deliver_uses(
                 world,
                 gk_plain_delivery(world, 0, entity, entity, gk_entity_at(world, entity)->level),

@@ -78,8 +78,10 @@ gk_news gk_news_of(const gk_world *world, const gk_call *call) {
     news.entity = id_of_handle(world, call->entity);
     news.name = call->name;
     news.value = hit ? hit->amount : call->value;
-    if (hit)
+    if (hit) {
         news.source = id_of_handle(world, hit->source);
+        news.params = hit->params;
+    }
     if (call->payload) {
         news.source = id_of_handle(world, call->payload->source);
         news.target = id_of_handle(world, call->payload->target);

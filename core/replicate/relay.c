@@ -132,6 +132,7 @@ static uint32_t land_relayed_hit(gk_relay *relay, const gk_news *news, gk_index 
     landed.hit.source = relayed_handle(relay, news->source);
     landed.hit.target = gk_entity_handle(world, entity);
     landed.hit.from = gk_effect_handle(world, effect);
+    landed.hit.params = gk_scratch_params(&world->context, &world->scratch, news->params);
     landed.hit.tags = gk_effect_tags(world, effect, true);
     *GK_ADD_TO(world, hits) = landed;
     return (uint32_t)world->hits.count;

@@ -103,16 +103,14 @@ static void build_attribute_extra(gk_world *world, gk_index entity,
     }
 }
 
-static void build_attributes(gk_world *world, gk_saved_entity *saved) {
+static void build_attributes(const gk_builder *builder, const gk_saved_entity *saved) {
+    gk_world *world = builder->world;
     gk_index entity = saved->handle.slot;
-    /* Where two have been renamed into one, the first stays. */
-    for (gk_saved_attribute **link = &saved->attributes; *link;) {
-        if (gk_attribute_of(world, entity, (*link)->name)) {
-            *link = (*link)->next;
-        } else {
-            build_attribute(world, entity, *link);
-            link = &(*link)->next;
-        }
+    for (const gk_saved_attribute *attribute = saved->attributes; attribute;
+         attribute = attribute->next) {
+        expect_built(builder, !gk_attribute_of(world, entity, attribute->name),
+                     "an entity has an attribute twice");
+        build_attribute(world, entity, attribute);
     }
     for (const gk_saved_attribute *attribute = saved->attributes; attribute;
          attribute = attribute->next)
@@ -127,6 +125,7 @@ static void build_grant(const gk_builder *builder, gk_index entity, const gk_sav
         gk_grant_directly(world, entity, saved->name, saved->level);
     gk_grant_record *record = gk_change_grant(world, entity, saved->name);
     record->spent = saved->spent;
+    record->announced = saved->started;
     record->timer = build_timer(builder, saved->timer, entity, GK_TIMER_RECHARGE,
                                 gk_grant_of(world, entity, saved->name), saved->serial);
 }
@@ -284,12 +283,11 @@ static void build_contents(const gk_builder *builder, gk_saved_entity *saved) {
     }
     for (gk_saved_cast *cast = saved->casts; cast; cast = cast->next)
         build_cast(builder, entity, cast);
-    GK_EACH (world, GK_GRANTS, grant, gk_entity_at(world, entity)->grants)
-        gk_edit_grant(world, grant)->announced = gk_is_granted(world, grant);
 }
 
 /* Returns the list. A hold on an effect that was left out goes with it. */
-static gk_index build_holds(const gk_builder *builder, const gk_saved_hold *saved) {
+static gk_index build_holds(const gk_builder *builder, const gk_saved_hold *saved, gk_index cast,
+                            gk_index aura) {
     gk_world *world = builder->world;
     gk_index first = 0;
     for (; saved; saved = saved->next) {
@@ -300,10 +298,7 @@ static gk_index build_holds(const gk_builder *builder, const gk_saved_hold *save
         expect_built(builder,
                      held->flags & GK_SAVED_HELD && saved->stacks <= UINT32_MAX - extra->claims,
                      "a hold does not fit its effect");
-        extra->claims += saved->stacks;
-        gk_index hold = gk_record_new(world, GK_HOLDS);
-        GK_RAW(world, gk_hold_record, GK_HOLDS, hold)->effect = held->handle;
-        GK_RAW(world, gk_hold_record, GK_HOLDS, hold)->stacks = saved->stacks;
+        gk_index hold = gk_hold_rebuild(world, held->handle.slot, saved->stacks, cast, aura);
         gk_list_insert(world, GK_HOLDS, &first, hold, 0);
     }
     return first;
@@ -312,12 +307,12 @@ static gk_index build_holds(const gk_builder *builder, const gk_saved_hold *save
 static void build_holders(const gk_builder *builder, const gk_saved_entity *saved) {
     gk_world *world = builder->world;
     for (const gk_saved_effect *effect = saved->effects; effect; effect = effect->next) {
-        gk_index holds = build_holds(builder, effect->holds);
+        gk_index holds = build_holds(builder, effect->holds, 0, effect->handle.slot);
         if (holds)
             gk_edit_extra_of(world, effect->handle.slot)->holds = holds;
     }
     for (const gk_saved_cast *cast = saved->casts; cast; cast = cast->next) {
-        gk_index holds = build_holds(builder, cast->holds);
+        gk_index holds = build_holds(builder, cast->holds, cast->handle.slot, 0);
         gk_edit_cast(world, cast->handle.slot)->holds = holds;
     }
 }
@@ -326,7 +321,7 @@ void gk_build(const gk_builder *builder) {
     gk_saved_entity *first = builder->image->entities;
     for (gk_saved_entity *entity = first; entity; entity = entity->next) {
         build_entity(builder, entity);
-        build_attributes(builder->world, entity);
+        build_attributes(builder, entity);
     }
     for (gk_saved_entity *entity = first; entity; entity = entity->next)
         build_contents(builder, entity);
@@ -335,7 +330,7 @@ void gk_build(const gk_builder *builder) {
 }
 
 void gk_release_orphans(const gk_builder *builder) {
-    gk_index orphans = build_holds(builder, builder->image->released);
+    gk_index orphans = build_holds(builder, builder->image->released, 0, 0);
     GK_EACH_REMOVING (builder->world, GK_HOLDS, hold, orphans) {
         gk_hold_release(builder->world, hold, 0);
         gk_record_free(builder->world, GK_HOLDS, hold);

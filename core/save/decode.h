@@ -31,6 +31,8 @@ void gk_decode_entity(gk_decoder *decoder, gk_reader *in);
 
 /* NULL if it is not defined. */
 gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in);
+/* Of those renamed into one, keeps the same one as a reload does, and notes the rest as missing. */
+void gk_drop_merged_attributes(gk_decoder *decoder, gk_saved_entity *entity);
 gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in);
 /* Makes an amount one that its operation can take, or else nil, which gives false. */
 bool gk_fit_saved_amount(gk_world *world, gk_saved_amount *amount, gk_name attribute);
@@ -44,6 +46,8 @@ bool gk_fit_saved_entry(gk_decoder *decoder, gk_saved_entry *saved);
 
 /* A key or an entity's name; NULL if it is empty. */
 const char *gk_decode_text(gk_decoder *decoder, gk_reader *in);
+/* The next name as it was written, without moving on. 0 if the world has never seen it. */
+gk_name gk_peek_name(gk_decoder *decoder, gk_reader in);
 /* A definition's current name. 0 if it is empty, and if it is gone, which is noted if `needed`. */
 gk_name gk_decode_definition(gk_decoder *decoder, gk_reader *in, gk_kind kind, bool needed);
 /* The same for a name that state keeps even when its definition has gone. */

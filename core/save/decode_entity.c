@@ -55,7 +55,9 @@ static gk_saved_tag *decode_tag_count(gk_decoder *decoder, gk_reader *in) {
 static gk_saved_grant *decode_grant(gk_decoder *decoder, gk_reader *in) {
     gk_saved_grant *saved = GK_DECODED(decoder, gk_saved_grant, 1);
     saved->name = gk_decode_definition(decoder, in, GK_ABILITY, true);
-    saved->direct = gk_scan_uint(in, GK_SAVED_DIRECT) != 0;
+    uint64_t flags = gk_scan_uint(in, GK_SAVED_DIRECT | GK_SAVED_STARTED);
+    saved->direct = flags & GK_SAVED_DIRECT;
+    saved->started = flags & GK_SAVED_STARTED;
     saved->level = gk_scan_value(in);
     saved->spent = (uint32_t)gk_scan_uint(in, GK_MAX_STACKS);
     gk_expect(in, saved->level.type <= GK_NUMBER, "a level is not a number");
@@ -261,4 +263,5 @@ void gk_decode_entity(gk_decoder *decoder, gk_reader *in) {
     saved->since_anchor =
         gk_scan_int(in, decoder->from_zero ? -decoder->image->now : 0, GK_SCALE_ONE);
     decode_entity_sections(decoder, in, saved);
+    gk_drop_merged_attributes(decoder, saved);
 }

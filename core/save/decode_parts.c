@@ -46,6 +46,11 @@ void gk_note_missing(gk_decoder *decoder, gk_kind kind, const char *name, const 
     *GK_PUSH(context, image->missing) = kept;
 }
 
+gk_name gk_peek_name(gk_decoder *decoder, gk_reader in) {
+    gk_name_text_buffer text;
+    return scan_name_text(&in, text) ? gk_names_find(&decoder->world->names, text) : 0;
+}
+
 gk_name gk_decode_definition(gk_decoder *decoder, gk_reader *in, gk_kind kind, bool needed) {
     gk_world *world = decoder->world;
     gk_name_text_buffer text;

@@ -24,6 +24,7 @@ static void follow_saved_default(const gk_decoder *decoder, gk_saved_attribute *
 
 gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in) {
     gk_saved_attribute *saved = GK_DECODED(decoder, gk_saved_attribute, 1);
+    gk_name written = gk_peek_name(decoder, *in);
     saved->name = gk_decode_definition(decoder, in, GK_ATTRIBUTE, true);
     bool was_default = gk_scan_uint(in, GK_SAVED_DEFAULT_BASE) != 0;
     saved->base = gk_scan_value(in);
@@ -53,9 +54,31 @@ gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in) {
         GK_ZERO(*saved);
         saved->name = rule->label.name;
     }
+    saved->former_name = written != saved->name ? written : 0;
     if (was_default)
         follow_saved_default(decoder, saved);
     return rule ? saved : NULL;
+}
+
+static bool is_displaced(const gk_saved_attribute *list, const gk_saved_attribute *renamed) {
+    for (bool earlier = true; list; list = list->next) {
+        earlier = earlier && list != renamed;
+        if (list->name == renamed->name && (earlier || !list->former_name))
+            return true;
+    }
+    return false;
+}
+
+void gk_drop_merged_attributes(gk_decoder *decoder, gk_saved_entity *entity) {
+    for (gk_saved_attribute **link = &entity->attributes, *at; (at = *link) != NULL;) {
+        if (at->former_name && is_displaced(entity->attributes, at)) {
+            gk_note_missing(decoder, GK_ATTRIBUTE, gk_text_of(decoder->world, at->former_name),
+                            "is renamed to one that an entity has as well");
+            *link = at->next;
+        } else {
+            link = &at->next;
+        }
+    }
 }
 
 gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in) {

@@ -2,6 +2,7 @@
 #include "save/encode.h"
 
 #include "gameplay/expiry.h"
+#include "gameplay/objection.h"
 #include "reload/migrate.h"
 #include "state/handle.h"
 #include "state/list.h"
@@ -90,8 +91,10 @@ static void encode_attribute(const gk_entity_encoder *encoder, gk_name name) {
     gk_index attribute = gk_attribute_of(world, encoder->entity, name);
     gk_value base = gk_stored_base(world, attribute), value = gk_stored_value(world, attribute);
     gk_name archetype = gk_entity_at(world, encoder->entity)->archetype;
+    const gk_attribute_rule *rule = gk_attribute_named(world, name);
     bool is_default = encoder->base->kind != GK_ENVELOPE_PACKET &&
-                      gk_values_equal(base, gk_default_base(&world->program, archetype, name));
+                      (rule->derived || rule->meta ||
+                       gk_values_equal(base, gk_default_base(&world->program, archetype, name)));
     size_t mark = gk_open_section(encoder->out, GK_SECTION_ATTRIBUTE);
     gk_encode_name(encoder->base, name);
     gk_put_uint(encoder->out, gk_flag_if(is_default, GK_SAVED_DEFAULT_BASE));
@@ -108,12 +111,26 @@ static void encode_loose_tag(const gk_entity_encoder *encoder, gk_name tag) {
     gk_close_section(encoder->out, mark);
 }
 
+/* Loading starts every other passive: one that newer rules bring, or whose cast a record omits. */
+static bool passive_has_started(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
+    gk_world *world = encoder->world;
+    const gk_ability_rule *rule = gk_ability_named(world, grant->name);
+    if (!grant->announced || (encoder->base->kind == GK_ENVELOPE_RECORD &&
+                              gk_running_cast(world, encoder->entity, grant->name)))
+        return false;
+    return rule->trigger == GK_TRIGGER_GRANTED ||
+           (rule->trigger == GK_TRIGGER_TAG_PRESENT &&
+            gk_lookup(world, encoder->entity, GK_KEY_TAG_TOTAL, rule->trigger_tag));
+}
+
 static void encode_grant(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
-    if (!grant->direct && !grant->spent)
+    bool started = passive_has_started(encoder, grant);
+    if (!grant->direct && !grant->spent && !started)
         return;
     size_t mark = gk_open_section(encoder->out, GK_SECTION_GRANT);
     gk_encode_name(encoder->base, grant->name);
-    gk_put_uint(encoder->out, gk_flag_if(grant->direct, GK_SAVED_DIRECT));
+    gk_put_uint(encoder->out,
+                gk_flag_if(grant->direct, GK_SAVED_DIRECT) | gk_flag_if(started, GK_SAVED_STARTED));
     gk_put_value(encoder->out, grant->has_level ? gk_number(grant->level) : gk_nil());
     gk_put_uint(encoder->out, grant->spent);
     encode_timer(encoder, GK_SECTION_TIMER, grant->timer);

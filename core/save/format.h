@@ -51,6 +51,7 @@ enum {
     GK_SAVED_DEFAULT_BASE = 1, /* of an attribute */
 
     GK_SAVED_DIRECT = 1, /* of a grant */
+    GK_SAVED_STARTED = 2,
 
     GK_SAVED_ACTIVE = 1, /* of an effect */
     GK_SAVED_COOLDOWN = 2,

@@ -17,7 +17,9 @@ typedef struct gk_saved_timer {
 typedef struct gk_saved_attribute {
     struct gk_saved_attribute *next;
     gk_name name;
+    gk_name former_name;  /* 0 unless it has been renamed */
     gk_value base, value; /* nil to start afresh */
+    gk_value clamped;     /* what an import cut a pool's base down to, or nil */
     gk_value anchor;      /* nil without a ratio */
     double anchor_max, last_max;
     gk_value raw, prior; /* nil without before_change */
@@ -33,6 +35,7 @@ typedef struct gk_saved_grant {
     struct gk_saved_grant *next;
     gk_name name;
     bool direct;
+    bool started; /* a passive that has had its turn */
     gk_value level;
     uint32_t spent;
     uint64_t serial; /* of its timer */

@@ -11,6 +11,7 @@
 #include "state/journal.h"
 #include "state/list.h"
 #include "state/queue.h"
+#include "values/attribute.h"
 #include "values/bound_field.h"
 #include "values/recompute.h"
 
@@ -252,13 +253,40 @@ gk_status gk_load_replace(gk_load *load) {
     gk_world *world = load->world;
     load->builder.origin = load->decoder.from_zero ? 0 : load->image.now;
     swap_stores(load);
+    world->trusts_saved = load->decoder.from_zero;
     gk_status status = gk_operate(world, build_whole_state, load);
-    world->undo_muted = false;
+    world->undo_muted = world->trusts_saved = false;
     if (status == GK_OK)
         gk_announce_new_state(world);
     else
         swap_stores(load);
     return blame_the_bytes(load, status);
+}
+
+static void note_clamped_pools(gk_world *world, const gk_saved_entity *saved) {
+    for (gk_saved_attribute *pool = saved->attributes; pool; pool = pool->next) {
+        const gk_attribute_rule *rule = gk_attribute_named(world, pool->name);
+        gk_value base =
+            gk_stored_base(world, gk_attribute_of(world, saved->handle.slot, pool->name));
+        if (rule->pool && !rule->keeps_ratio && pool->base.type != GK_NIL &&
+            gk_less(base, pool->base))
+            pool->clamped = base;
+    }
+}
+
+static void refill_pools(gk_world *world, void *context) {
+    const gk_saved_entity *saved = (const gk_saved_entity *)context;
+    gk_index entity = gk_living_entity(world, saved->handle);
+    for (const gk_saved_attribute *pool = saved->attributes; entity && pool; pool = pool->next) {
+        gk_index attribute = gk_attribute_of(world, entity, pool->name);
+        if (pool->clamped.type != GK_NIL &&
+            gk_values_equal(pool->clamped, gk_stored_base(world, attribute)))
+            (void)gk_write_base(world, attribute, pool->base);
+    }
+}
+
+gk_status gk_load_refill_pools(gk_load *load) {
+    return gk_operate(load->world, refill_pools, load->image.entities);
 }
 
 static void build_one_more(gk_world *world, void *context) {
@@ -276,6 +304,8 @@ static void build_one_more(gk_world *world, void *context) {
     *load->imported = load->image.entities->handle;
     bring_built_to_life(load);
     world->refreshing = false;
+    if (world->queue.count)
+        note_clamped_pools(world, load->image.entities);
     gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ROSTER);
     if (gk_is_heard(world, GK_ON_SPAWNED))
         gk_post(world, GK_ON_SPAWNED, load->imported->slot, load->image.entities->archetype);

@@ -51,6 +51,7 @@ bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title
     if (call->kind == GK_CALL_MAGNITUDE || call->kind == GK_CALL_EXECUTE)
         inner.context = gk_effect_tags(world, inner.effect, true);
     world->hook = inner;
+    world->unrepeatable |= world->trusts_saved;
     context->status = GK_OK;
     gk_status status = hook.fn(world, hook.context, call);
     world->hook = outer;

@@ -181,7 +181,8 @@ enum {
     GK_EFFECT_COOLDOWN = 4, /* applied as an ability's cooldown */
     GK_EFFECT_HELD = 8, /* applied by a cast's hold or an aura; stacks only with others that are */
     GK_EFFECT_STAND_IN = 16, /* shows an ability to a hook; its name is the ability's */
-    GK_EFFECT_PREPARED = 32  /* being applied with a source's earlier values */
+    GK_EFFECT_PREPARED = 32, /* being applied with a source's earlier values */
+    GK_EFFECT_LET_GO = 64    /* ended by its last holder, and not removed since */
 };
 
 typedef struct gk_effect_record {
@@ -208,6 +209,7 @@ typedef struct gk_effect_extra {
     gk_index sources;
     gk_index aura_timer, holds; /* of an aura; its holds are by the id of their target */
     uint32_t claims;            /* of a held effect: the stacks that holds stand for */
+    gk_index claimants;         /* the first of those holds, in no order */
     uint32_t flips; /* not state: how often active_when turned in operation `flip_epoch` */
     uint64_t flip_epoch;
 } gk_effect_extra;
@@ -217,6 +219,8 @@ typedef struct gk_hold_record {
     gk_link link;
     gk_effect effect;
     uint32_t stacks; /* 0 while the effect lingers after an aura */
+    gk_index next_claimant;
+    gk_index cast, aura; /* whose it is; neither, for one that a load has orphaned */
 } gk_hold_record;
 
 /* An entity's dealings with one ability. It outlasts the grant while a cooldown runs. */

@@ -35,11 +35,17 @@ typedef struct gk_posting {
     const char *poster; /* the title of the handler that posted it, or NULL */
 } gk_posting;
 
+typedef struct gk_indexes {
+    gk_index *items;
+    size_t count;
+} gk_indexes;
+
 typedef struct gk_landed_hit {
     gk_hit hit;
     gk_index attribute;
     uint32_t earlier; /* 1 + the hit before it on the same attribute, or 0 */
     gk_value base_before;
+    gk_indexes dealers; /* the source's effects with an on_dealt, as it landed */
 } gk_landed_hit;
 
 /* An attribute that the operation or batch has touched. */
@@ -118,12 +124,13 @@ struct gk_world {
     uint32_t open;       /* operations under way: more than one when a hook calls in */
     uint32_t batches;
     bool dispatching;
-    bool tracking;   /* reads are being noted for a node */
-    bool read_clock; /* the tracked hook has looked at the time */
+    bool tracking;     /* reads are being noted for a node */
+    bool unrepeatable; /* the tracked hook read the time, or ran while `trusts_saved` */
 
     bool lenient; /* the operation cannot be refused, so a cycle or overflow is only reported */
     bool previewing;
-    bool refreshing; /* rebuilding after a load: no notices, and clock readers keep their values */
+    bool refreshing;   /* rebuilding after a load: no notices, and what is unrepeatable stays */
+    bool trusts_saved; /* loading a packet, whose hooks may have read what the client cannot see */
     bool undo_muted;
     bool chain_cut;
     bool ran_dry; /* memory ran out between handlers, which has yet to be reported */

@@ -123,7 +123,7 @@ static void compute_node(gk_world *world, gk_work *work, bool forced) {
         work->dirty = true;
         return;
     }
-    bool keeps_saved = world->refreshing && world->read_clock;
+    bool keeps_saved = world->refreshing && world->unrepeatable;
     finish_node(world, work, !keeps_saved && gk_node_store(world, work->node, &outcome));
 }
 

@@ -35,7 +35,7 @@ local function exercise()
   end
   assert(copies_exactly(), "a loaded world changes when it is saved and restored")
   if world:time() < 1e9 then
-    assert(world:rollback(world:snapshot())) -- a mirror keeps the casts that a restore loses
+    assert(world:rollback(world:snapshot()))
     world:update(2)
     twin:update(2)
     assert(world:hash() == twin:hash(), "a loaded world and its copy play differently")
@@ -95,6 +95,11 @@ function targets.packet(bytes)
   local hash = world:hash()
   local applied, message = mirror:apply(bytes)
   mirror:close()
+  if applied then
+    -- A mirror takes the server's word for what hooks gave, which only a restore asks again.
+    world:update(world:time() < 1e9 and 0.5 or 0)
+    assert(world:restore(world:save()))
+  end
   return judge(applied, message, hash)
 end
 

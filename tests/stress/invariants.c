@@ -88,6 +88,11 @@ static void check_effect(census *c, gk_index effect) {
         if (gk_hold_at(c->world, hold)->effect.stamp == record->stamp)
             claims += gk_hold_at(c->world, hold)->stacks;
     assert_int_equal(gk_extra_of(c->world, effect)->claims, claims);
+    uint32_t chained = 0;
+    for (gk_index hold = gk_extra_of(c->world, effect)->claimants; hold;
+         hold = gk_hold_at(c->world, hold)->next_claimant)
+        chained += gk_hold_at(c->world, hold)->stacks;
+    assert_int_equal(chained, claims);
     assert_true(!(record->flags & GK_EFFECT_HELD) || claims || record->expiry);
     c->found[GK_EFFECTS]++;
     c->found[GK_EFFECT_EXTRAS] += record->extra != 0;

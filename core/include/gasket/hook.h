@@ -88,8 +88,9 @@ typedef struct gk_hit {
     gk_name ability; /* whose cast applied the effect, or 0 */
     gk_value amount; /* for handlers, what really landed */
     gk_entity source, target;
-    gk_effect from; /* for gk_effect_params */
-    gk_tags tags;   /* the effect's and the ability's */
+    gk_effect from;   /* the effect's handle */
+    gk_params params; /* the effect's, as they were at the hit */
+    gk_tags tags;     /* the effect's and the ability's */
 } gk_hit;
 
 /* What an event or a cue carries. */

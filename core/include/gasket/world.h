@@ -67,6 +67,9 @@ GK_API gk_status gk_add_rules(gk_world *world, const gk_rules *rules);
 GK_API gk_status gk_check_rules(gk_world *world, const gk_rules *rules);
 /* Whether the current rules define a name. */
 GK_API bool gk_is_defined(const gk_world *world, gk_kind kind, gk_name name);
+/* Lists what a definition or tag was called before, by `renamed_from` or a redirect. Start with 0
+ * for `after`, and pass each result back until it is 0. */
+GK_API gk_name gk_next_former_name(const gk_world *world, gk_name name, gk_name after);
 
 /* Advances the clock and fires what falls due, in order. If it runs out of memory or passes
  * max_timers_per_update, the clock stands at the timer that it reached and a later call goes on. */

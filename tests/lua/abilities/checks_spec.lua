@@ -204,3 +204,41 @@ describe("an ability's definition is a mistake with", function()
     end)
   end
 end)
+
+describe("no ability comes free by accident:", function()
+  local world, e
+  before_each(function()
+    world = worlds.new [[attribute "mana" { pool = true, min = 0, max = 100 }
+      effect "Recovery" { duration = 5, grants = "Cooldown.Global" }
+      effect "Untouchable" { duration = 10, immunity = { tags = { none = "Buff" } } }
+      ability "Dash" { cooldown = "Recovery" }
+      ability "Spark" { cost = { mana = 10 } }
+      ability "Glow" { cost = { mana = 1 } }
+      adjust("cost", function(amount, of) return of.name == "Spark" and amount - 50 or amount end)]]
+    e = world:spawn(nil, { abilities = { "Dash", "Spark", "Glow" }, attributes = { mana = 10 } })
+  end)
+
+  it("immunity does not keep a cooldown effect off", function()
+    e:apply "Untouchable"
+    assert(e:activate "Dash")
+    check.refused("cooldown", e:activate "Dash")
+  end)
+
+  it("remove_effects with no filter does not clear a cooldown", function()
+    assert(e:activate "Dash")
+    check.raises(function()
+      e:remove_effects()
+    end, "needs a filter")
+    assert.equal(5, (e:cooldown "Dash"))
+  end)
+
+  it("a discount stops at 0", function()
+    assert(e:activate "Spark")
+    assert.equal(10, e:get "mana")
+  end)
+
+  it("being short by a rounding error is refused in words that show it", function()
+    e:set_base("mana", 1 - 2 ^ -53)
+    check.contains(check.refused("cost", e:activate "Glow")[1], "has 0.9999999999999")
+  end)
+end)

@@ -148,3 +148,37 @@ describe("activating a running ability", function()
     assert.same({ { "cancelled" }, 5, {} }, { log:take(), e:get "mana", e:casts() })
   end)
 end)
+
+describe("a cast", function()
+  local world, e
+  before_each(function()
+    world = worlds.new [[effect "Kick" { cancels = "Spell" }
+      effect "Bash" { duration = 5, cancels = "Spell", stacking = { limit = 1 } }
+      local function forever(cast) cast:wait(math.huge) end
+      ability "Chant" { tags = "Spell", activate = forever }
+      ability "Rage" { trigger = { tag_present = "Angry" }, activate = forever }]]
+    e = world:spawn(nil, { abilities = { "Chant", "Rage" } })
+  end)
+
+  it("is cancelled by an instant effect, and by each application of a stacking one", function()
+    for _, effect in ipairs { "Kick", "Bash", "Bash" } do
+      local cast = assert(e:activate "Chant")
+      e:apply(effect)
+      assert.is_false(cast:valid(), effect)
+    end
+  end)
+
+  it(
+    "that follows a tag is running again after a batch that took the tag and gave it back",
+    function()
+      e:add_tag "Angry"
+      world:batch(function()
+        e:remove_tag "Angry"
+        e:add_tag "Angry"
+      end)
+      assert.same({ "Rage" }, events.names(e:casts()))
+      e:remove_tag "Angry"
+      assert.same({}, e:casts())
+    end
+  )
+end)

@@ -57,6 +57,19 @@ describe("attribute types", function()
     assert.same({}, e:modifiers "gold")
   end)
 
+  it("rounds the product that was meant, not its floating-point error", function()
+    for _, case in ipairs {
+      { "floor", 100, 1.15, 115 },
+      { "ceil", 100, 1.1, 110 },
+      { "nearest", 50, 1.15, 58 },
+      { "floor", 100, 1.1499999, 114 },
+    } do
+      e:set_base(case[1], case[2])
+      e:set_modifier("charm", { case[1], multiply = case[3] })
+      assert.equal(case[4], e:get(case[1]))
+    end
+  end)
+
   if number_type then
     it("adds integers exactly past 2^53", function()
       e:set_base("gold", tonumber "9007199254740993")

@@ -284,3 +284,53 @@ describe("a preview", function()
     assert.same({ {}, {} }, { log:take(), e:effects() })
   end)
 end)
+
+describe("what a hit's handlers see", function()
+  local world, a, b
+  before_each(function()
+    world = worlds.new [[attribute "health" { base = 50 }
+      effect "Cut" { duration = 3, stacking = {}, instant = { { "health", add = { param = "n", default = -10 } } } }
+      effect "Leech" { duration = 9, on_dealt = function(fx, hit) fx.target:add_base("health", -hit.amount) end }
+      effect "Sip" { duration = 9, on_dealt = function(fx) fx.target:add_base("health", 1) fx:remove() end }
+      effect "Ward" { duration = 9, immunity = { tags = "Curse" } }
+      ability "Bite" { activate = function(cast) cast:hold "Leech" cast:apply("Cut", cast.target) end }
+      ability "Late" { activate = function(cast) cast:apply("Cut", cast.target) cast:apply "Leech" end }
+      ability "Twice" { activate = function(cast)
+        cast:hold "Sip"
+        for n = 1, 2 do cast:apply("Cut", cast.target, { params = { n = -n } }) end
+      end }]]
+    a, b =
+      world:spawn(nil, { abilities = { "Bite", "Late", "Twice" }, effects = { "Ward" } }),
+      world:spawn()
+  end)
+
+  it("includes on_dealt of an effect that a cast held only until it returned", function()
+    a:activate("Bite", { target = b })
+    assert.equal(60, a:get "health")
+  end)
+
+  it("leaves out on_dealt of an effect that came after the hit", function()
+    a:activate("Late", { target = b })
+    assert.equal(50, a:get "health")
+  end)
+
+  it("leaves out on_dealt of an effect that has removed itself", function()
+    a:activate("Twice", { target = b })
+    assert.equal(51, a:get "health")
+  end)
+
+  it("has the params that the effect had at that hit", function()
+    local seen = {}
+    world:on("hit", function(hit)
+      seen[#seen + 1] = hit.params.n
+    end)
+    a:activate("Twice", { target = b })
+    assert.same({ -1, -2 }, seen)
+  end)
+
+  it("has errors on the world alone", function()
+    check.raises(function()
+      a:on("error", print)
+    end, "on the world")
+  end)
+end)

@@ -212,3 +212,18 @@ describe("a prepared effect", function()
     end, "unknown effect")
   end)
 end)
+
+describe("an archetype that loses a tag and an effect and gains them again", function()
+  it("gives them to its entities once", function()
+    local KIT = 'tags = "Fast", effects = { "Swift", "Swift" },'
+    local rules = project.loaded([[attribute "speed" { base = 10 }
+      effect "Swift" { duration = math.huge, modifiers = { { "speed", add = 5 } } }
+      archetype "Hare" { attributes = { "speed" }, ]] .. KIT .. " level = 2 }")
+    local hare = rules.world:spawn "Hare"
+    for _ = 1, 3 do
+      rules:edit(KIT, ""):reload()
+      rules:edit("level = 2", KIT .. " level = 2"):reload()
+    end
+    assert.same({ 20, 1 }, { hare:get "speed", hare:tag_count "Fast" })
+  end)
+end)

@@ -208,3 +208,27 @@ describe("a save from older rules", function()
     assert.equal("low", after:find("orc"):get "rank")
   end)
 end)
+
+describe("an attribute saved under older rules", function()
+  it("takes its default once it is no longer derived", function()
+    local world = worlds.new [[attribute "might" { base = 10 }
+      attribute "load" { derive = { from = "might", scale = 30 } }]]
+    world:spawn(nil, { name = "ox" })
+    local later = helpers.moved(world, [[attribute "might" {} attribute "load" { base = 250 }]])
+    assert.equal(250, later:find("ox"):get "load")
+  end)
+
+  it("is not merged into another without a word", function()
+    local world = worlds.new [[attribute "coins" { base = 4 } attribute "gems" {}]]
+    world:spawn(nil, { name = "ox", attributes = { coins = 6, gems = 5 } })
+    for rules, kept in pairs {
+      ['attribute "wealth" { renamed_from = { "coins", "gems" } }'] = { "wealth", 6, "gems" },
+      ['attribute "gems" { renamed_from = "coins" }'] = { "gems", 5, "coins" },
+    } do
+      check.contains(select(2, worlds.new(rules):restore(world:save())), kept[3], "as well")
+      local later, report = helpers.moved(world, rules, { missing = "drop" })
+      check.contains(report.warnings[1], kept[3])
+      assert.equal(kept[2], later:find("ox"):get(kept[1]))
+    end
+  end)
+end)

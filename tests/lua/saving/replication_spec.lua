@@ -265,3 +265,23 @@ describe("a mirror on a bad network", function()
     end)
   end
 end)
+
+describe("a mirror that cannot see what a hook read", function()
+  it("keeps the server's result", function()
+    local rules = [[attribute "leadership" { base = 50 }
+      local function led() return world:find "leader" ~= nil end
+      attribute "max_health" { derive = function() return 100 + world:find("leader"):get "leadership" end }
+      attribute "health" { pool = true, max = "max_health" }
+      effect "Brave" { duration = 9, active_when = led, grants = "Brave" }]]
+    local server, client =
+      worlds.new(rules .. 'archetype "Leader" { attributes = { "leadership" } }'), worlds.new(rules)
+    server:spawn("Leader", { name = "leader" })
+    local guard = server:spawn(nil, { name = "guard", effects = { "Brave" } })
+    assert(client:mirror():apply(server:feed():delta { guard }))
+    guard = client:find "guard"
+    assert.same(
+      { 150, 150, true },
+      { guard:get "health", guard:get "max_health", guard:has "Brave" }
+    )
+  end)
+end)

@@ -261,3 +261,18 @@ describe("a bad save", function()
     refuses(world:entities()[1]:export(), "entity record")
   end)
 end)
+
+describe("restoring an effect whose active_when undoes itself", function()
+  it("lands no ticks", function()
+    local world = worlds.new [[attribute "health" { base = 100 }
+      effect "Flicker" { duration = 9, period = 5, on_resume = "tick", grants = "Lit",
+        tick = { { "health", add = -1 } }, active_when = { any = { "Fuel", { none = "Lit" } } } }
+      effect "Fuel" { duration = 1, grants = "Fuel" }]]
+    world:spawn(nil, { effects = { "Fuel", "Flicker" } })
+    world:update(1)
+    worlds.reported(world, "cycle")
+    local hash = world:hash()
+    assert(world:restore(world:save()))
+    assert.equal(hash, world:hash())
+  end)
+end)
