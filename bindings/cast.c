@@ -1,5 +1,5 @@
-/* The fields and methods of a cast's handle. Its fields never change, so they are not journaled,
- * and a reload may add or drop reads of them. */
+/* The fields and methods of a cast's handle. The fields that never change are not journaled,
+ * so a reload may add or drop reads of them. */
 #include "reader.h"
 
 bool gkl_remember_cast(gkl_cast *cast) {
@@ -63,6 +63,24 @@ static int gkl_cast_level_field(lua_State *L, gkl_handle *self) {
     return 1;
 }
 
+static int gkl_push_cast_time(lua_State *L, const gkl_handle *self, bool whole) {
+    double remaining = 0, duration = 0;
+    /* One that has ended waits for nothing. */
+    if (gk_cast_valid(self->world->core, self->as.cast))
+        gkl_check(L, self->world,
+                  gk_cast_time(self->world->core, self->as.cast, &remaining, &duration));
+    gkl_push_float(L, self->world, whole ? duration : remaining);
+    return 1;
+}
+
+static int gkl_cast_remaining_field(lua_State *L, gkl_handle *self) {
+    return gkl_push_cast_time(L, self, false);
+}
+
+static int gkl_cast_duration_field(lua_State *L, gkl_handle *self) {
+    return gkl_push_cast_time(L, self, true);
+}
+
 static int gkl_cast_text(lua_State *L, gkl_handle *self) {
     gkl_cast *cast = (gkl_cast *)self;
     if (gkl_remember_cast(cast) || cast->name)
@@ -115,6 +133,8 @@ void gkl_open_cast(lua_State *L, gkl_module *module) {
         {"source", gkl_cast_source_field, GKL_BARE_FIELD},
         {"target", gkl_cast_target_field, GKL_BARE_FIELD},
         {"level", gkl_cast_level_field, GKL_BARE_FIELD},
+        {"remaining", gkl_cast_remaining_field, GKL_FIELD},
+        {"duration", gkl_cast_duration_field, GKL_FIELD},
         {"params", gkl_cast_params_field, GKL_BARE_FIELD},
         {"__tostring", gkl_cast_text, GKL_BARE_METAMETHOD},
         {"valid", gkl_cast_valid, GKL_METHOD},

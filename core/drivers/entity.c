@@ -48,11 +48,6 @@ static void give_effects(gk_world *world, gk_index entity, const gk_kit *kit) {
                     kit->effects);
 }
 
-void gk_equip(gk_world *world, gk_index entity, const gk_kit *kit) {
-    give_tags_and_abilities(world, entity, kit);
-    give_effects(world, entity, kit);
-}
-
 void gk_outfit(gk_world *world, gk_index entity, const gk_archetype_rule *archetype,
                const gk_kit *own) {
     gk_value level = own->level.type != GK_NIL || !archetype ? own->level : archetype->kit.level;

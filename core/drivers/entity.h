@@ -4,8 +4,6 @@
 
 #include "state/world.h"
 
-/* Gives an entity a kit's tags, abilities and effects. */
-void gk_equip(gk_world *world, gk_index entity, const gk_kit *kit);
 /* Fits out a new entity from its archetype, which may be NULL, and the spawn's own kit. */
 void gk_outfit(gk_world *world, gk_index entity, const gk_archetype_rule *archetype,
                const gk_kit *own);

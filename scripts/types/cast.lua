@@ -10,6 +10,8 @@
 ---@field source gasket.Entity The sender of the event that triggered it, or else the owner.
 ---@field target gasket.Entity What it was aimed at; nil if nothing.
 ---@field level number What its curves are read at.
+---@field remaining number Seconds left of the wait in progress, for a cast bar; 0 if there is none.
+---@field duration number The whole of that wait or its timeout.
 ---@field params gasket.Params Can be written, and is saved.
 local cast = {}
 

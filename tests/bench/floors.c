@@ -2,18 +2,25 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-static const void *box_metatable;
+typedef struct box_data {
+    double value;
+    int has_fields;
+} box_data;
+
+static const void *box_metatables[2];
 
 static int box_get(lua_State *L) {
-    const double *box = lua_touserdata(L, 1);
-    if (!box || !lua_getmetatable(L, 1) || lua_topointer(L, -1) != box_metatable)
+    const box_data *box = lua_touserdata(L, 1);
+    if (!box || !lua_getmetatable(L, 1) || lua_topointer(L, -1) != box_metatables[box->has_fields])
         return luaL_error(L, "not a box");
-    lua_pushnumber(L, *box);
+    lua_pushnumber(L, box->value);
     return 1;
 }
 
 static int new_box(lua_State *L) {
-    *(double *)lua_newuserdata(L, sizeof(double)) = 35;
+    box_data *box = lua_newuserdata(L, sizeof *box);
+    box->value = 35;
+    box->has_fields = lua_toboolean(L, lua_upvalueindex(2));
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
     return 1;
@@ -57,18 +64,32 @@ static void set_function(lua_State *L, const char *name, lua_CFunction function)
     lua_setfield(L, -2, name);
 }
 
+static int find_method(lua_State *L) {
+    lua_rawget(L, lua_upvalueindex(1));
+    return 1;
+}
+
+/* An object that has fields as well as methods needs a function for its __index. */
+static void set_box_maker(lua_State *L, const char *name, int has_fields) {
+    lua_newtable(L);
+    box_metatables[has_fields] = lua_topointer(L, -1);
+    lua_newtable(L);
+    set_function(L, "get", box_get);
+    if (has_fields)
+        lua_pushcclosure(L, find_method, 1);
+    lua_setfield(L, -2, "__index");
+    lua_pushboolean(L, has_fields);
+    lua_pushcclosure(L, new_box, 2);
+    lua_setfield(L, -2, name);
+}
+
 int luaopen_floors(lua_State *L);
 int luaopen_floors(lua_State *L) {
     lua_newtable(L);
     set_function(L, "pcalls", pcalls);
     set_function(L, "resumes", resumes);
     set_function(L, "yield", yield_now);
-    lua_newtable(L);
-    box_metatable = lua_topointer(L, -1);
-    lua_newtable(L);
-    set_function(L, "get", box_get);
-    lua_setfield(L, -2, "__index");
-    lua_pushcclosure(L, new_box, 1);
-    lua_setfield(L, -2, "box");
+    set_box_maker(L, "box", 0);
+    set_box_maker(L, "box_with_fields", 1);
     return 1;
 }

@@ -40,6 +40,10 @@ local function method_call()
   return workloads.reads_of(floors.box())
 end
 
+local function method_call_past_fields()
+  return workloads.reads_of(floors.box_with_fields())
+end
+
 local function protected_call()
   local box = floors.box()
   return function(count)
@@ -80,6 +84,9 @@ against_floor(
 )
 against_floor("hit / a method call", with(workloads.hit, workloads.gasket), 1, method_call, 1)
 against_floor("read / a method call", workloads.read, 1, method_call, 1)
+if not jit then
+  against_floor("  an empty method, past fields", method_call_past_fields, 1, method_call, 1)
+end
 against_floor("scripted tick / pcall and method", scripted_storm, size, protected_call, 1)
 against_floor("wait / resume and yield", workloads.waits, workloads.CHANNELS, resume_and_yield, 1)
 against_floor(

@@ -325,3 +325,17 @@ describe("a cast that is rebuilt from its journal", function()
     end)
   end
 end)
+
+describe("a cast's remaining and duration", function()
+  it("follow each wait, and are 0 once it has ended", function()
+    local world = worlds.new [[ability "Aim" { activate = function(cast)
+      cast:wait(2) cast:wait_event("Loose", 5) cast:wait_event "Never" end }]]
+    local cast = world:spawn(nil, { abilities = { "Aim" } }):activate "Aim"
+    for _, step in ipairs { { 0.5, 1.5, 2 }, { 2.5, 4, 5 }, { 4, math.huge, math.huge } } do
+      world:update(step[1])
+      assert.same({ step[2], step[3] }, { cast.remaining, cast.duration })
+    end
+    cast:cancel()
+    assert.same({ 0, 0 }, { cast.remaining, cast.duration })
+  end)
+end)

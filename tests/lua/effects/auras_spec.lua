@@ -1,5 +1,6 @@
 local arena = require "tests.lua.support.arena"
 local events = require "tests.lua.support.events"
+local worlds = require "tests.lua.support.worlds"
 
 describe("an aura", function()
   local function aura(fields)
@@ -157,5 +158,26 @@ describe("a cue", function()
     local _, hero, _, log = hear('effect "Zap" { cues = { "Cue.Zap" } }', "Cue.Zap")
     hero:apply "Zap"
     assert.same({ "hero Cue.Zap fired hero nil" }, log:take())
+  end)
+end)
+
+describe("an aura whose targets function fails", function()
+  it("is reported, and keeps those whom it had", function()
+    local broken = false
+    local world = worlds.new(
+      [[effect "Warm" { duration = math.huge }
+      effect "Fire" { duration = 9, aura = { effect = "Warm", every = 1,
+        targets = function(fx) assert(not host.broken(), "no map") return { fx.target } end } }]],
+      { host = {
+        broken = function()
+          return broken
+        end,
+      } }
+    )
+    local e = world:spawn(nil, { effects = { "Fire" } })
+    broken = true
+    world:update(1)
+    worlds.reported(world, "rules.lua:3", "no map")
+    assert.same({ "Fire", "Warm" }, events.names(e:effects()))
   end)
 end)

@@ -334,3 +334,17 @@ describe("what a hit's handlers see", function()
     end, "on the world")
   end)
 end)
+
+describe("a hit on a pool whose before_change softens it", function()
+  it("reports what was let through", function()
+    local world = worlds.new [[attribute "health" { pool = true, base = 100,
+        before_change = function(_, new, old) return math.max(new, old - 10) end }
+      effect "Maul" { instant = { { "health", add = -45 } } }]]
+    local e, amount = world:spawn(), nil
+    world:on("hit", function(hit)
+      amount = hit.amount
+    end)
+    e:apply "Maul"
+    assert.same({ -10, 90 }, { amount, e:get "health" })
+  end)
+end)

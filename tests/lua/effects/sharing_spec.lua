@@ -36,6 +36,17 @@ describe("a shared stack", function()
     assert.equal(world:hash(), restored:hash())
   end)
 
+  it("passes to the highest level, if that is what it keeps", function()
+    assert(
+      world:load_rules("rules.lua", (RULES:gsub("limit = 1", 'limit = 1, keep = "highest_level"')))
+    )
+    for index, level in ipairs { 2, 1, 3 } do
+      casters[index]:activate("Ray", { target = target, level = level, params = { seconds = 9 } })
+    end
+    casters[3]:cancel()
+    assert.same({ casters[1], 2 }, { target:effects()[1].source, target:effects()[1].level })
+  end)
+
   it("passes to an aura that is left when its source is destroyed, and only then", function()
     for _, caster in ipairs(casters) do
       caster:apply "Banner"

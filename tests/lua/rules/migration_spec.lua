@@ -227,3 +227,15 @@ describe("an archetype that loses a tag and an effect and gains them again", fun
     assert.same({ 20, 1 }, { hare:get "speed", hare:tag_count "Fast" })
   end)
 end)
+
+describe("a tag that was added to an application", function()
+  it("follows a redirect, and is not held twice", function()
+    local rules = project.loaded 'tags { "Hot", "Warm" } effect "Burn" { duration = 9 }'
+    local burn = rules.world:spawn():apply("Burn", { tags = { "Hot", "Warm" } })
+    rules:edit('"Hot", "Warm" }', '"Fire", redirects = { Hot = "Fire", Warm = "Fire" } }'):reload()
+    assert.is_true(burn:has "Fire")
+    local hash = rules.world:hash()
+    assert(rules.world:restore(rules.world:save()))
+    assert.equal(hash, rules.world:hash())
+  end)
+end)
