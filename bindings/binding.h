@@ -33,7 +33,7 @@ typedef struct gkl_module {
     gkl_class classes[GKL_TYPE_COUNT];
     int printable; /* registry reference to the metatable of tables that print as text */
     const void *printable_identity;
-    int jit_off;             /* registry reference to jit.off, or 0 */
+    int jit_off, getinfo;    /* registry references to LuaJIT's own, or 0 */
     bool is_luajit;          /* where one debug hook covers every thread */
     int do_nothing;          /* registry reference to a function, for gkl_reclaim_thread */
     bool ran_elsewhere;      /* on LuaJIT, since gkl_reclaim_thread */

@@ -17,8 +17,29 @@ static void gkl_grow_callbacks(lua_State *L, gkl_world *world) {
     world->free_callbacks = callback;
 }
 
+/* Arguments that a function cannot see are not built. LuaJIT tells only through its debug library.
+ */
+static int gkl_parameters_of(lua_State *L, const gkl_module *module, int index) {
+    int top = lua_gettop(L);
+    lua_pushvalue(L, index);
+    int count = gkl_count_parameters(L);
+    if (module->getinfo) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, module->getinfo);
+        lua_pushvalue(L, index);
+        lua_pushliteral(L, "u");
+        lua_call(L, 2, 1);
+        lua_getfield(L, top + 2, "isvararg");
+        lua_getfield(L, top + 2, "nparams");
+        if (lua_isnumber(L, -1) && !lua_toboolean(L, -2))
+            count = (int)lua_tonumber(L, -1);
+    }
+    lua_settop(L, top);
+    return count;
+}
+
 gkl_callback *gkl_new_callback(lua_State *L, gkl_world *world, int index, bool guarded) {
     luaL_checkstack(L, 4, NULL);
+    int parameters = gkl_parameters_of(L, world->module, index);
     if (guarded)
         gkl_keep_interpreted(L, world, index);
     if (!world->free_callbacks)
@@ -28,8 +49,8 @@ gkl_callback *gkl_new_callback(lua_State *L, gkl_world *world, int index, bool g
     callback->next = NULL;
     callback->guarded = guarded;
     callback->is_listener = callback->is_named = false;
+    callback->parameters = parameters;
     lua_pushvalue(L, index);
-    callback->parameters = gkl_count_parameters(L);
     lua_xmove(L, world->store, 1);
     lua_rawseti(world->store, GKL_FUNCTIONS, callback->number);
     return callback;

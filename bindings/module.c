@@ -66,18 +66,27 @@ static int gkl_do_nothing(lua_State *L) {
     return 0;
 }
 
-static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
+/* A registry reference to a function of a loaded library, or 0 if the host has left it out. */
+static int gkl_keep_library_function(lua_State *L, const char *library, const char *name) {
     int top = lua_gettop(L);
     lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
-    if (LUA_VERSION_NUM == 501 && lua_istable(L, -1)) {
-        lua_getfield(L, -1, "jit");
-        if (lua_istable(L, -1)) {
-            lua_getfield(L, -1, "off");
-            module->jit_off = lua_isfunction(L, -1) ? luaL_ref(L, LUA_REGISTRYINDEX) : 0;
-        }
-    }
+    if (lua_istable(L, -1))
+        lua_getfield(L, -1, library);
+    if (lua_istable(L, -1))
+        lua_getfield(L, -1, name);
+    int reference = lua_isfunction(L, -1) ? luaL_ref(L, LUA_REGISTRYINDEX) : 0;
+    lua_settop(L, top);
+    return reference;
+}
+
+static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
+    int top = lua_gettop(L);
     /* Among the VMs that call themselves 5.1, only LuaJIT has goto. */
     module->is_luajit = LUA_VERSION_NUM == 501 && luaL_loadstring(L, "goto a ::a::") == 0;
+    if (module->is_luajit) {
+        module->jit_off = gkl_keep_library_function(L, "jit", "off");
+        module->getinfo = gkl_keep_library_function(L, "debug", "getinfo");
+    }
     lua_pushcfunction(L, gkl_do_nothing);
     module->do_nothing = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_settop(L, top);

@@ -86,16 +86,16 @@ GK_INLINE void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
     }
 }
 
-GK_INLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule, gk_index target,
-                                 gk_index source) {
+GK_INLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule, gk_terms terms,
+                                 gk_index target, gk_index source) {
     gk_quick_write writes[MOST_QUICK_MODIFIERS];
     gk_ticks duration = rule->duration.ticks;
     gk_ticks period = rule->period.kind ? rule->period.ticks : GK_NEVER;
     if (!duration || !period || rule->instant.terms.count ||
         world->program.adjusters[GK_ADJUST_DURATION].count ||
-        !plan_modifiers(world, target, rule->modifiers, 0, writes) ||
+        !plan_modifiers(world, target, terms, 0, writes) ||
         !gk_has_room_for(world, GK_EFFECTS, 1) ||
-        !gk_has_room_for(world, GK_MODIFIERS, (uint32_t)rule->modifiers.count) ||
+        !gk_has_room_for(world, GK_MODIFIERS, (uint32_t)terms.count) ||
         !gk_has_room_for_timers(world, period == GK_NEVER ? 1 : 2))
         return 0;
     gk_index effect = gk_pool_take(&world->store.pools[GK_EFFECTS], sizeof(gk_effect_record));
@@ -116,8 +116,14 @@ GK_INLINE gk_index start_quickly(gk_world *world, const gk_effect_rule *rule, gk
     if (period != GK_NEVER)
         record->tick = gk_timer_take(world, gk_timer_order(GK_TIMER_TICK, record->serial), effect,
                                      target, period, period);
-    give_modifiers(world, effect, rule->modifiers, writes);
+    give_modifiers(world, effect, terms, writes);
     return effect;
+}
+
+/* Most effects have one, and with the count a constant the compiler drops the loops. */
+GK_INLINE gk_terms only_term(const gk_effect_rule *rule) {
+    gk_terms terms = {rule->modifiers.items, 1};
+    return terms;
 }
 
 GK_INLINE bool has_only_a_source(const gk_apply_options *options) {
@@ -151,23 +157,27 @@ bool gk_quick_instant(gk_world *world, gk_entity target, const gk_effect_rule *r
 GK_NOINLINE gk_index gk_quick_start(gk_world *world, gk_entity target, const gk_effect_rule *rule,
                                     const gk_apply_options *options) {
     gk_index index = gk_entity_index(world, target), source = quick_source(world, index, options);
-    gk_index effect = source ? start_quickly(world, rule, index, source) : 0;
+    if (!source)
+        return 0;
+    gk_index effect = rule->modifiers.count == 1
+                          ? start_quickly(world, rule, only_term(rule), index, source)
+                          : start_quickly(world, rule, rule->modifiers, index, source);
     return effect && gk_count_change(world) ? effect : 0;
 }
 
-bool gk_quick_expire(gk_world *world, gk_index effect) {
+GK_INLINE bool end_quickly(gk_world *world, gk_index effect, const gk_effect_rule *rule,
+                           gk_terms terms) {
     const gk_effect_record *record = gk_effect_at(world, effect);
-    const gk_effect_rule *rule = gk_effect_named(world, record->name);
     gk_entity_record *target = GK_RAW(world, gk_entity_record, GK_ENTITIES, record->target);
     gk_quick_write writes[MOST_QUICK_MODIFIERS];
     /* In a handler it would have to stay readable. */
     if (!rule->simple || record->extra || world->dispatching || target->has_bound ||
         !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_EFFECT_REMOVED)) ||
         gk_dependents(world, record->target, GK_SIGNAL_EFFECT, effect) ||
-        !plan_modifiers(world, record->target, rule->modifiers, record->modifiers, writes))
+        !plan_modifiers(world, record->target, terms, record->modifiers, writes))
         return false;
     gk_index modifier = record->modifiers;
-    for (size_t i = 0; i < rule->modifiers.count; i++) {
+    for (size_t i = 0; i < terms.count; i++) {
         gk_index sibling = gk_modifier_at(world, modifier)->sibling;
         discard_raw(world, GK_MODIFIERS, sizeof(gk_modifier_record), &writes[i].record->modifiers,
                     modifier);
@@ -180,6 +190,12 @@ bool gk_quick_expire(gk_world *world, gk_index effect) {
         gk_timer_give(world, record->tick);
     discard_raw(world, GK_EFFECTS, sizeof *record, &target->effects, effect);
     return true;
+}
+
+bool gk_quick_expire(gk_world *world, gk_index effect) {
+    const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+    return rule->modifiers.count == 1 ? end_quickly(world, effect, rule, only_term(rule))
+                                      : end_quickly(world, effect, rule, rule->modifiers);
 }
 
 bool gk_quick_remove(gk_world *world, gk_effect effect) {

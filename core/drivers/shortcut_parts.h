@@ -70,6 +70,12 @@ GK_INLINE bool gk_fold_quickly(const gk_world *world, gk_index first, gk_index w
                                const gk_term *with, double *value) {
     double add = 0, percent = 0, multiply = 1;
     bool has_percent = false;
+    /* With none left, or only the new one, there is no list to walk. */
+    if (first == without && !gk_modifier_at(world, first)->link.next &&
+        (!with || with->op == GK_ADD)) {
+        *value += with ? with->amount.number + 0.0 : 0;
+        return true;
+    }
     for (gk_index at = first; at || with; at = gk_modifier_at(world, at)->link.next) {
         const gk_modifier_record *modifier = gk_modifier_at(world, at);
         unsigned op = at ? modifier->op : (unsigned)with->op;
