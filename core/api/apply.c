@@ -1,7 +1,7 @@
 /* Applying effects, for real, for later, or to see what would happen. */
 #include "api/arguments.h"
 #include "drivers/settle.h"
-#include "drivers/shortcut.h"
+#include "drivers/shortcut_parts.h"
 #include "gameplay/application.h"
 #include "values/magnitude.h"
 #include "values/reading.h"
@@ -26,8 +26,9 @@ static GK_NOINLINE gk_status apply_in_full(gk_world *world, gk_entity target, gk
     return GK_END(world, status);
 }
 
-gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_apply_options *options,
-                   gk_effect *effect) {
+static GK_NOINLINE gk_status apply_by_any_route(gk_world *world, gk_entity target, gk_name name,
+                                                const gk_apply_options *options,
+                                                gk_effect *effect) {
     const gk_effect_rule *rule = gk_effect_named(world, name);
     gk_index started = 0;
     bool done = rule && rule->simple &&
@@ -37,6 +38,17 @@ gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_app
     if (!done)
         return apply_in_full(world, target, name, options, effect);
     GK_GIVE(effect, gk_effect_handle(world, started));
+    return GK_OK;
+}
+
+gk_status gk_apply(gk_world *world, gk_entity target, gk_name name, const gk_apply_options *options,
+                   gk_effect *effect) {
+    const gk_effect_rule *rule = gk_effect_named(world, name);
+    gk_effect none = {0, 0};
+    if (options || !rule || !rule->flat_instant.attribute ||
+        !gk_quickest_instant(world, target, &rule->flat_instant))
+        return apply_by_any_route(world, target, name, options, effect);
+    GK_GIVE(effect, none);
     return GK_OK;
 }
 

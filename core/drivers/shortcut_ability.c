@@ -46,8 +46,9 @@ GK_INLINE bool plan_cost(gk_world *world, quick_cast *plan, gk_index owner, gk_p
     return true;
 }
 
-GK_INLINE bool plan_quick_cast(gk_world *world, quick_cast *plan, const gk_ability_rule *rule,
-                               gk_index owner, gk_index target) {
+static GK_NOINLINE bool plan_quick_cast(gk_world *world, quick_cast *plan,
+                                        const gk_ability_rule *rule, gk_index owner,
+                                        gk_index target) {
     plan->count = 0;
     if (!plan_cost(world, plan, owner, rule->cost))
         return false;
@@ -63,6 +64,30 @@ GK_INLINE bool plan_quick_cast(gk_world *world, quick_cast *plan, const gk_abili
         if (!gk_close_write(world, &plan->writes[i]))
             return false;
     return true;
+}
+
+/* Adds a constant to a number that stands alone, or declines. */
+GK_INLINE bool plan_lone_change(gk_world *world, gk_quick_write *write, gk_index entity,
+                                gk_name attribute, double amount) {
+    if (!gk_open_write(world, entity, attribute, write))
+        return false;
+    write->value.number = write->base.number += amount;
+    return gk_base_stands_alone(write->record, write->rule, write->base.number);
+}
+
+/* The commonest shape, one cost and one hit on another attribute, needs no loop and no clamp. */
+GK_INLINE bool plan_strike(gk_world *world, quick_cast *plan, const gk_ability_rule *rule,
+                           gk_index owner, gk_index target) {
+    if (rule->cost.count != 1 || rule->applies.count != 1)
+        return false;
+    const gk_price *price = rule->cost.items;
+    const gk_flat_change *flat = &gk_effect_named(world, rule->applies.items->effect)->flat_instant;
+    gk_quick_write *paid = &plan->writes[0];
+    plan->count = 2;
+    return flat->attribute && flat->attribute != price->attribute &&
+           plan_lone_change(world, paid, owner, price->attribute, -price->amount.number) &&
+           paid->rule->pool && (paid->base.number >= 0 || paid->rule->min.value.type != GK_NIL) &&
+           plan_lone_change(world, &plan->writes[1], target, flat->attribute, flat->number);
 }
 
 /* The record of a cast that has already finished, for whoever may still read it. */
@@ -91,9 +116,7 @@ bool gk_quick_activate(gk_world *world, gk_entity entity, gk_name ability,
     if (!rule || !rule->simple || !owner ||
         (options && (options->source.stamp || options->level.type || options->params.count ||
                      (options->target.stamp && !target))) ||
-        !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) |
-                                    GK_HEARD(GK_ON_EFFECT_APPLIED) |
-                                    GK_HEARD(GK_ON_ABILITY_ACTIVATED) |
+        !gk_way_is_clear(world, GK_APPLICATION_NOTICES | GK_HEARD(GK_ON_ABILITY_ACTIVATED) |
                                     GK_HEARD(GK_ON_ABILITY_ENDED)))
         return false;
     gk_index index = gk_grant_of(world, owner, ability);
@@ -109,7 +132,8 @@ bool gk_quick_activate(gk_world *world, gk_entity entity, gk_name ability,
         world->program.adjusters[GK_ADJUST_COOLDOWN].count || !gk_has_room_for_timers(world, 1) ||
         (readable &&
          (!gk_has_room_for(world, GK_CASTS, 1) || world->ended.count == world->ended.capacity)) ||
-        !plan_quick_cast(world, &plan, rule, owner, target ? target : owner))
+        !(plan_strike(world, &plan, rule, owner, target ? target : owner) ||
+          plan_quick_cast(world, &plan, rule, owner, target ? target : owner)))
         return false;
     gk_cast handle = {0, gk_next_stamp(world)};
     uint64_t serial = ++world->store.totals.last_serial;

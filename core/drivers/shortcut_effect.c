@@ -135,8 +135,7 @@ GK_INLINE bool has_only_a_source(const gk_apply_options *options) {
 GK_INLINE gk_index quick_source(const gk_world *world, gk_index target,
                                 const gk_apply_options *options) {
     if (!target || !gk_is_passive(gk_entity_at(world, target)) ||
-        !gk_way_is_clear(world, GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) |
-                                    GK_HEARD(GK_ON_EFFECT_APPLIED)))
+        !gk_way_is_clear(world, GK_APPLICATION_NOTICES))
         return 0;
     if (!options)
         return target;

@@ -129,6 +129,17 @@ GK_INLINE bool gk_quickest_hit(gk_world *world, const gk_entity_record *entity,
     return true;
 }
 
+#define GK_APPLICATION_NOTICES                                                                     \
+    (GK_HEARD(GK_ON_ATTRIBUTE) | GK_HEARD(GK_ON_HIT) | GK_HEARD(GK_ON_EFFECT_APPLIED))
+
+/* gk_quick_instant with no options, and with no call to save registers for. */
+GK_INLINE bool gk_quickest_instant(gk_world *world, gk_entity target, const gk_flat_change *flat) {
+    gk_index index = gk_entity_index(world, target);
+    const gk_entity_record *entity = gk_entity_at(world, index);
+    return index && gk_is_passive(entity) && gk_way_is_clear(world, GK_APPLICATION_NOTICES) &&
+           gk_quickest_hit(world, entity, flat, flat->number) && gk_count_change(world);
+}
+
 GK_INLINE bool gk_has_room_for(const gk_world *world, gk_pool_id id, uint32_t count) {
     const gk_pool *pool = &world->store.pools[id];
     if (pool->capacity - pool->count >= count)
