@@ -72,6 +72,17 @@ static void gkl_consider_keys(lua_State *L, int table, gkl_suggestion *suggestio
         gkl_consider(suggestion, lua_tostring(L, -2));
 }
 
+/* Newcomers try e.health and e:set(...), which no spelling would lead them away from. */
+static void gkl_steer_to_attribute_methods(lua_State *L, const char *key) {
+    const gkl_handle *self = (const gkl_handle *)lua_touserdata(L, 1);
+    if (gkl_type_of(L, gkl_find_module(L), 1) != GKL_ENTITY || !self->world->core)
+        return;
+    if (strcmp(key, "set") == 0)
+        gkl_error(L, "unknown entity field \"set\" (did you mean \"set_base\"?)");
+    if (gk_is_defined(self->world->core, GK_ATTRIBUTE, gk_intern(self->world->core, key)))
+        gkl_error(L, "unknown entity field \"%s\"; read the attribute with :get(\"%s\")", key, key);
+}
+
 static GKL_NOINLINE int gkl_index_field(lua_State *L) {
     lua_pushvalue(L, 2);
     lua_rawget(L, lua_upvalueindex(2));
@@ -81,6 +92,7 @@ static GKL_NOINLINE int gkl_index_field(lua_State *L) {
 
     if (lua_type(L, 2) != LUA_TSTRING)
         gkl_type_error(L, 2, "a field's name", "a string");
+    gkl_steer_to_attribute_methods(L, lua_tostring(L, 2));
     gkl_suggestion suggestion = gkl_start_suggestion(lua_tostring(L, 2));
     gkl_consider_keys(L, lua_upvalueindex(1), &suggestion);
     gkl_consider_keys(L, lua_upvalueindex(2), &suggestion);

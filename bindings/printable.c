@@ -1,4 +1,4 @@
-/* Result tables that also read as text: explanations, and the details of a refusal. */
+/* Result tables that also read as text: explanations, a refusal's details, a load's report. */
 #include "values.h"
 
 static int gkl_printable_text(lua_State *L) {
@@ -7,7 +7,11 @@ static int gkl_printable_text(lua_State *L) {
     lua_getfield(L, 1, "text");
     if (lua_isstring(L, -1))
         return 1;
-    lua_pushliteral(L, "");
+    lua_getfield(L, 1, "warnings");
+    bool is_report = lua_istable(L, -1);
+    if (is_report)
+        lua_replace(L, 1);
+    lua_pushstring(L, is_report && gkl_raw_length(L, 1) == 0 ? "no warnings" : "");
     for (int i = 1; i <= (int)gkl_raw_length(L, 1); i++) {
         lua_pushstring(L, i > 1 ? "; " : "");
         lua_rawgeti(L, 1, i);

@@ -86,6 +86,7 @@ static void gkl_push_load_report(lua_State *L, gkl_world *world, const gk_load_r
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, "lost");
+    gkl_make_printable(L, world->module);
 }
 
 /* Pushes the option `object`, or nil, and returns its index. */

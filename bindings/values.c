@@ -136,7 +136,14 @@ int gkl_check_choice(lua_State *L, int index, const char *what, const char *cons
     gkl_suggestion suggestion = gkl_start_suggestion(word);
     for (int i = 0; choices[i]; i++)
         gkl_consider(&suggestion, choices[i]);
-    gkl_unknown_error(L, what, &suggestion);
+    if (suggestion.best)
+        gkl_unknown_error(L, what, &suggestion);
+    lua_pushstring(L, choices[0]);
+    for (int i = 1; choices[i]; i++) {
+        lua_pushfstring(L, ", %s", choices[i]);
+        lua_concat(L, 2);
+    }
+    gkl_error(L, "unknown %s \"%s\"; the choices are %s", what, word, lua_tostring(L, -1));
 }
 
 gk_entity gkl_check_entity(lua_State *L, gkl_world *world, int index, const char *what) {

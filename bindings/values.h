@@ -62,7 +62,7 @@ void gkl_iterate_sorted(lua_State *L, gkl_world *world);
 
 /* printable.c */
 
-/* Makes the table on top print as its `text`, or else as its items. */
+/* Makes the table on top print as its `text`, or else as its `warnings` or its items. */
 void gkl_make_printable(lua_State *L, gkl_module *module);
 
 /* handles.c: one Lua value for each entity, effect and cast. */

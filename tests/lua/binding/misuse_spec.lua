@@ -186,3 +186,30 @@ describe("a script", function()
     assert.same({}, marks)
   end)
 end)
+
+describe("a newcomer's guess", function()
+  it("is pointed to the right call", function()
+    local world = worlds.new(support.BASICS)
+    local e = world:spawn()
+    check.raises(function()
+      return e.power
+    end, ':get("power")')
+    check.raises(function()
+      e:set("power", 1)
+    end, '"set_base"')
+    check.raises(function()
+      world:on("damage", print)
+    end, "the choices are attribute, tag,")
+  end)
+
+  it("that a restore's report prints is right", function()
+    local world = worlds.new(support.BASICS)
+    world:spawn()
+    assert.equal("no warnings", tostring(world:restore(world:save())))
+    check.contains(
+      tostring(worlds.new():restore(world:save(), { missing = "drop" })),
+      '"power"',
+      "dropped"
+    )
+  end)
+end)
