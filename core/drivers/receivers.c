@@ -4,7 +4,7 @@
 #include "drivers/operation.h"
 #include "drivers/script.h"
 #include "gameplay/cast.h"
-#include "gameplay/effect.h"
+#include "gameplay/reactive.h"
 #include "state/list.h"
 
 /* No record is freed before the queue is empty, so an index still names the same effect. */

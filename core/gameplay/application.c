@@ -4,6 +4,7 @@
 #include "gameplay/effect.h"
 #include "gameplay/execution.h"
 #include "gameplay/expiry.h"
+#include "gameplay/reactive.h"
 #include "gameplay/stacking.h"
 #include "gameplay/tick.h"
 #include "state/list.h"
@@ -61,10 +62,8 @@ static bool meets_requirements(gk_world *world, const pending_application *a) {
 }
 
 static gk_index immunity_against(gk_world *world, gk_index candidate) {
-    const gk_entity_record *target = gk_entity_at(world, gk_effect_at(world, candidate)->target);
-    GK_EACH (world, GK_EFFECTS, effect, target->reactive ? target->effects : 0)
-        if (gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
-            gk_any_picks(world, gk_rule_of_effect(world, effect)->immunity, candidate))
+    GK_EACH_REACTIVE (world, effect, gk_effect_at(world, candidate)->target)
+        if (gk_any_picks(world, gk_rule_of_effect(world, effect)->immunity, candidate))
             return effect;
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "gameplay/effect.h"
 
 #include "gameplay/grant.h"
+#include "gameplay/reactive.h"
 #include "state/list.h"
 #include "state/params.h"
 #include "state/timer.h"
@@ -38,23 +39,6 @@ void gk_effect_signal(gk_world *world, gk_index effect) {
     gk_signal(world, target, GK_SIGNAL_PART, GK_PART_EFFECTS);
 }
 
-static bool is_reactive(const gk_effect_rule *rule) {
-    return rule->intercept.count || rule->intercept_gain.count || rule->immunity.count ||
-           rule->blocks || rule->on_dealt.fn || rule->on_event.count;
-}
-
-gk_indexes gk_reacting_effects(gk_world *world, gk_index entity, bool dealt) {
-    uint32_t most = gk_entity_at(world, entity)->reactive;
-    gk_indexes list = {GK_SCRATCH(world, gk_index, most), 0};
-    GK_EACH (world, GK_EFFECTS, effect, most ? gk_entity_at(world, entity)->effects : 0) {
-        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
-        if (gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
-            (dealt ? rule->on_dealt.fn != NULL : rule->on_event.count > 0))
-            list.items[list.count++] = effect;
-    }
-    return list;
-}
-
 /* What an active effect gives, other than modifiers. */
 static void give_holdings(gk_world *world, gk_index effect, bool give) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
@@ -63,8 +47,7 @@ static void give_holdings(gk_world *world, gk_index effect, bool give) {
     gk_count_tags(world, target, rule->grants, give ? 1 : -1);
     for (size_t i = 0; i < rule->abilities.count; i++)
         gk_change_grant(world, target, rule->abilities.items[i])->lenders += change;
-    if (is_reactive(rule))
-        gk_edit_entity(world, target)->reactive += change;
+    gk_list_if_reactive(world, effect, give);
 }
 
 static void post_gate_check(gk_world *world, gk_index effect) {

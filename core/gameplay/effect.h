@@ -22,7 +22,5 @@ void gk_effect_end(gk_world *world, gk_index effect, gk_end end);
 /* Posts for a handler and its listeners. NULL if nobody would hear. */
 gk_posting *gk_post_effect(gk_world *world, int kind, gk_index effect, gk_hook handler);
 void gk_post_cues(gk_world *world, gk_index effect, gk_cue_phase phase);
-/* An entity's active effects with an on_dealt, or else an on_event, oldest first, in scratch. */
-gk_indexes gk_reacting_effects(gk_world *world, gk_index entity, bool dealt);
 
 #endif

@@ -1,7 +1,7 @@
 #include "gameplay/hit.h"
 
-#include "gameplay/effect.h"
 #include "gameplay/intercept.h"
+#include "gameplay/reactive.h"
 #include "state/hook.h"
 #include "state/params.h"
 #include "state/queue.h"

@@ -1,7 +1,7 @@
 #include "gameplay/intercept.h"
 
+#include "gameplay/reactive.h"
 #include "state/hook.h"
-#include "state/list.h"
 #include "state/mark.h"
 #include "state/queue.h"
 #include "values/recompute.h"
@@ -21,12 +21,12 @@ static bool interceptor_before(const void *unused, const void *a, const void *b)
 static size_t find_interceptors(const gk_world *world, const gk_hit *hit, bool harms,
                                 interceptor *found) {
     size_t count = 0;
-    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, hit->target.slot)->effects) {
+    GK_EACH_REACTIVE (world, effect, hit->target.slot) {
         const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
         interceptor one = {
             effect, rule,
             gk_hook_for(harms ? rule->intercept : rule->intercept_gain, hit->attribute)};
-        if (one.hook.fn && gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE)
+        if (one.hook.fn)
             found[count++] = one;
     }
     return count;
@@ -56,8 +56,7 @@ static gk_value ask_interceptor(gk_world *world, const interceptor *one, const g
 
 gk_value gk_intercept(gk_world *world, gk_hit hit) {
     bool harms = (gk_to_number(hit.amount) < 0) != gk_attribute_named(world, hit.attribute)->meta;
-    interceptor *found =
-        GK_SCRATCH(world, interceptor, gk_entity_at(world, hit.target.slot)->reactive);
+    interceptor *found = GK_SCRATCH(world, interceptor, gk_count_reactive(world, hit.target.slot));
     size_t count = find_interceptors(world, &hit, harms, found);
     GK_SORT(world, found, count, interceptor_before, NULL);
     for (size_t i = 0; i < count && gk_to_number(hit.amount) != 0; i++)

@@ -3,6 +3,7 @@
 #include "gameplay/cooldown.h"
 #include "gameplay/cost.h"
 #include "gameplay/grant.h"
+#include "gameplay/reactive.h"
 #include "state/depend.h"
 #include "state/list.h"
 #include "state/mark.h"
@@ -50,10 +51,9 @@ static gk_name blocker_of(gk_world *world, const gk_intent *intent) {
             gk_test_passes_tags(&world->names, rule->blocks, tags))
             return rule->label.name;
     }
-    GK_EACH (world, GK_EFFECTS, effect, owner->reactive ? owner->effects : 0) {
+    GK_EACH_REACTIVE (world, effect, intent->owner) {
         const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
-        if (rule->blocks && gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE &&
-            gk_test_passes_tags(&world->names, rule->blocks, tags))
+        if (rule->blocks && gk_test_passes_tags(&world->names, rule->blocks, tags))
             return rule->label.name;
     }
     return 0;

@@ -80,10 +80,8 @@ typedef struct gk_entity_record {
     bool ended;
     bool has_bound; /* has an attribute that is bound to a host's field */
     gk_map map;
-    uint32_t watchers; /* edges that depend on it */
-    /* Counts that let the common case skip a search. */
-    uint32_t
-        reactive; /* active effects with an interceptor, immunity, blocks, on_dealt or on_event */
+    uint32_t watchers;               /* edges that depend on it */
+    gk_index reactive;               /* the oldest of its effects that gameplay/reactive.h lists */
     uint32_t triggers;               /* grant records whose ability has a trigger */
     gk_index effects, ledger, casts; /* lists, oldest first */
     gk_index grants;                 /* a list, by the ability's text */
@@ -207,6 +205,7 @@ typedef struct gk_effect_extra {
     gk_blob key;
     gk_name ability;
     gk_index sources;
+    gk_index next_reactive;
     gk_index aura_timer, holds; /* of an aura; its holds are by the id of their target */
     uint32_t claims;            /* of a held effect: the stacks that holds stand for */
     gk_index claimants;         /* the first of those holds, in no order */

@@ -34,6 +34,23 @@ static void set_up_rival_effects(scene *s) {
     load_first_entity(s, "Buff");
 }
 
+static void set_up_shielded(scene *s) {
+    load_first_entity(s, "Buff");
+    apply_named(s, s->entities[0], "Ward");
+}
+
+static void set_up_stack_beside_effects(scene *s) {
+    load_first_entity(s, "Clarity");
+    apply_named(s, s->entities[0], "Fury");
+}
+
+static void run_restacks(scene *s, size_t count) {
+    gk_name fury = gk_intern(s->world, "Fury");
+    for (size_t i = 0; i < count; i++)
+        must(s, gk_apply(s->world, s->entities[0], fury, NULL, NULL));
+    expect(value_of(s, s->entities[0], s->attack), 15, "attack with one stack");
+}
+
 static void set_up_dependents(scene *s) {
     spawn_all(s, "Unit");
     gk_apply_options from_leader = {.source = s->entities[0]};
@@ -78,6 +95,9 @@ const workload SCALING_WORKLOADS[] = {
     {"respawn", "entity", 10000, false, set_up_crowd, run_spawns, check_crowd},
     {"churn-beside-effects", "round", 1000, false, set_up_other_effects, run_churn, NULL},
     {"churn-among-modifiers", "round", 1000, false, set_up_rival_effects, run_churn, NULL},
+    {"hit-beside-effects", "hit", 1000, false, set_up_shielded, run_hits, check_hits},
+    {"restack-beside-effects", "application", 1000, false, set_up_stack_beside_effects,
+     run_restacks, NULL},
     {"dependents", "dependent", 10000, true, set_up_dependents, run_leader_changes,
      check_dependents},
     {"hit-with-listeners", "hit", 10000, false, set_up_listeners, run_hits, check_listeners},

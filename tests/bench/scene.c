@@ -62,6 +62,29 @@ static void add_buff(gk_rules *rules, const char *name, const char *attribute,
     (void)gk_rules_add_effect(rules, &def);
 }
 
+static gk_status let_through(gk_world *world, void *context, gk_call *call) {
+    (void)world;
+    (void)context;
+    call->result = call->value;
+    return GK_OK;
+}
+
+static void add_ward_and_fury(gk_rules *rules) {
+    const gk_named_hook guard = {"health", {let_through, NULL}};
+    gk_effect_def ward = gk_default_effect("Ward");
+    ward.duration = gk_constant(3600);
+    ward.intercept = (gk_named_hooks){&guard, 1};
+    (void)gk_rules_add_effect(rules, &ward);
+
+    const gk_modifier bonus = {.attribute = "attack", .add = gk_constant(5)};
+    gk_effect_def fury = gk_default_effect("Fury");
+    fury.duration = gk_constant(3600);
+    fury.modifiers = (gk_modifiers){&bonus, 1};
+    fury.stacking.by = GK_STACK_BY_TARGET;
+    fury.stacking.limit = 1;
+    (void)gk_rules_add_effect(rules, &fury);
+}
+
 static void add_strike(gk_rules *rules) {
     const gk_modifier damage = {.attribute = "health", .add = gk_constant(-5)};
     gk_effect_def hit = gk_default_effect("Hit");
@@ -93,6 +116,7 @@ static gk_rules *make_rules(void) {
         (void)snprintf(name, sizeof name, "Dot%d", period);
         add_dot(rules, name, 1 + (period - 1) * 0.25);
     }
+    add_ward_and_fury(rules);
     add_strike(rules);
     return rules;
 }

@@ -101,6 +101,21 @@ static void check_effect(census *c, gk_index effect) {
     check_modifiers(c, record->modifiers);
 }
 
+static void check_reactive_list(const gk_world *w, gk_index entity) {
+    gk_index listed = gk_entity_at(w, entity)->reactive;
+    GK_EACH (w, GK_EFFECTS, effect, gk_entity_at(w, entity)->effects) {
+        const gk_effect_rule *rule = gk_rule_of_effect(w, effect);
+        bool active = gk_effect_at(w, effect)->flags & GK_EFFECT_ACTIVE;
+        if (effect == listed) {
+            assert_true(active);
+            listed = gk_extra_of(w, effect)->next_reactive;
+        } else {
+            assert_false(active && (rule->intercept.count || rule->blocks || rule->on_dealt.fn));
+        }
+    }
+    assert_int_equal(listed, 0);
+}
+
 static void check_abilities(census *c, gk_index entity) {
     const gk_world *w = c->world;
     GK_EACH (w, GK_GRANTS, grant, gk_entity_at(w, entity)->grants) {
@@ -143,6 +158,7 @@ static void check_entity(census *c, gk_index entity) {
         c->found[GK_LEDGER]++;
         check_modifiers(c, gk_ledger_at(c->world, entry)->modifiers);
     }
+    check_reactive_list(c->world, entity);
     check_abilities(c, entity);
     gk_timers_visit(c->world, entity, count_timer, c);
 }

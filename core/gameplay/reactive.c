@@ -1,0 +1,43 @@
+#include "gameplay/reactive.h"
+
+#include "state/pool.h"
+
+static bool is_reactive(const gk_effect_rule *rule) {
+    return rule->intercept.count || rule->intercept_gain.count || rule->immunity.count ||
+           rule->blocks || rule->on_dealt.fn || rule->on_event.count;
+}
+
+void gk_list_if_reactive(gk_world *world, gk_index effect, bool active) {
+    if (!is_reactive(gk_rule_of_effect(world, effect)))
+        return;
+    const gk_effect_record *record = gk_effect_at(world, effect);
+    gk_effect_extra *extra = gk_edit_extra_of(world, effect);
+    gk_index older = 0;
+    GK_EACH_REACTIVE (world, other, record->target) {
+        if (gk_effect_at(world, other)->serial >= record->serial)
+            break;
+        older = other;
+    }
+    gk_index *place = older ? &gk_edit_extra_of(world, older)->next_reactive
+                            : &gk_edit_entity(world, record->target)->reactive;
+    gk_index newer = active ? *place : extra->next_reactive;
+    *place = active ? effect : newer;
+    extra->next_reactive = active ? newer : 0;
+}
+
+size_t gk_count_reactive(const gk_world *world, gk_index entity) {
+    size_t count = 0;
+    GK_EACH_REACTIVE (world, effect, entity)
+        count++;
+    return count;
+}
+
+gk_indexes gk_reacting_effects(gk_world *world, gk_index entity, bool dealt) {
+    gk_indexes list = {GK_SCRATCH(world, gk_index, gk_count_reactive(world, entity)), 0};
+    GK_EACH_REACTIVE (world, effect, entity) {
+        const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
+        if (dealt ? rule->on_dealt.fn != NULL : rule->on_event.count > 0)
+            list.items[list.count++] = effect;
+    }
+    return list;
+}

@@ -1,0 +1,19 @@
+/* An entity's active effects with an interceptor, immunity, blocks, on_dealt or on_event. They have
+ * a list of their own, so that a hit or an event does not walk every effect. */
+#ifndef GK_GAMEPLAY_REACTIVE_H
+#define GK_GAMEPLAY_REACTIVE_H
+
+#include "state/world.h"
+
+/* Oldest first. */
+#define GK_EACH_REACTIVE(world, effect, entity)                                                    \
+    for (gk_index effect = gk_entity_at(world, entity)->reactive; effect;                          \
+         (effect) = gk_extra_of(world, effect)->next_reactive)
+
+/* For an effect that has just become active, or stopped being so. */
+void gk_list_if_reactive(gk_world *world, gk_index effect, bool active);
+size_t gk_count_reactive(const gk_world *world, gk_index entity);
+/* Those with an on_dealt, or else those with an on_event, in scratch memory. */
+gk_indexes gk_reacting_effects(gk_world *world, gk_index entity, bool dealt);
+
+#endif
