@@ -95,6 +95,12 @@ typedef struct gk_work {
     bool dirty, done;
 } gk_work;
 
+/* A node that waits for nothing, with the first thing that orders it. */
+typedef struct gk_ready {
+    uint64_t entity_id;
+    gk_node node;
+} gk_ready;
+
 /* What an execution or an aura's hook has asked for. */
 typedef struct gk_request {
     gk_index entity;
@@ -168,7 +174,7 @@ struct gk_world {
     GK_VECTOR(gk_chore) chores;
     GK_VECTOR(gk_reading) reads;
     GK_VECTOR(gk_work) work;
-    GK_VECTOR(uint32_t) ready;
+    GK_VECTOR(gk_ready) ready;
     GK_VECTOR(gk_request) requests;
     GK_VECTOR(gk_index) flips;
     GK_VECTOR(gk_index) host_writes; /* attributes whose `set` hook is owed a call */

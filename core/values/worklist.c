@@ -55,29 +55,35 @@ bool gk_node_before(const gk_world *world, gk_node a, gk_node b) {
     return gk_modifier_at(world, GK_KEY_LOW(a))->term < gk_modifier_at(world, GK_KEY_LOW(b))->term;
 }
 
+static bool ready_before(const gk_world *world, gk_ready a, gk_ready b) {
+    return a.entity_id != b.entity_id ? a.entity_id < b.entity_id
+                                      : gk_node_before(world, a.node, b.node);
+}
+
 void gk_ready_push(gk_world *world, gk_node node) {
     size_t place = world->ready.count;
     (void)GK_ADD_TO(world, ready);
-    gk_node *heap = world->ready.items;
-    for (; place && gk_node_before(world, node, heap[(place - 1) / 2]); place = (place - 1) / 2)
+    gk_ready *heap = world->ready.items,
+             entry = {gk_entity_at(world, gk_node_entity(world, node))->id, node};
+    for (; place && ready_before(world, entry, heap[(place - 1) / 2]); place = (place - 1) / 2)
         heap[place] = heap[(place - 1) / 2];
-    heap[place] = node;
+    heap[place] = entry;
 }
 
 gk_node gk_ready_pop(gk_world *world) {
     if (world->ready.count == 0)
         return 0;
-    gk_node *heap = world->ready.items;
+    gk_ready *heap = world->ready.items;
     size_t count = --world->ready.count, place = 0;
-    gk_node first = heap[0], last = heap[count];
+    gk_ready first = heap[0], last = heap[count];
     for (size_t child = 1; child < count; child = place * 2 + 1) {
-        if (child + 1 < count && gk_node_before(world, heap[child + 1], heap[child]))
+        if (child + 1 < count && ready_before(world, heap[child + 1], heap[child]))
             child++;
-        if (!gk_node_before(world, heap[child], last))
+        if (!ready_before(world, heap[child], last))
             break;
         heap[place] = heap[child];
         place = child;
     }
     heap[place] = last;
-    return first;
+    return first.node;
 }
