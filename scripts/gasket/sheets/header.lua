@@ -20,8 +20,10 @@ end
 ---@param below? gasket.Row
 ---@return integer
 local function breadth(row, below)
-  local over_names = below and row[1] == "" and below[1] ~= ""
-  return row.filled + (over_names and (row.filled > 1 or below.filled <= 2) and 1 or 0)
+  if below and row[1] == "" and below[1] ~= "" and (row.filled > 1 or below.filled <= 2) then
+    return row.filled + 1
+  end
+  return row.filled
 end
 
 ---@param rows gasket.Row[]

@@ -289,12 +289,17 @@ describe("what a hit's handlers see", function()
   local world, a, b
   before_each(function()
     world = worlds.new [[attribute "health" { base = 50 }
-      effect "Cut" { duration = 3, stacking = {}, instant = { { "health", add = { param = "n", default = -10 } } } }
-      effect "Leech" { duration = 9, on_dealt = function(fx, hit) fx.target:add_base("health", -hit.amount) end }
-      effect "Sip" { duration = 9, on_dealt = function(fx) fx.target:add_base("health", 1) fx:remove() end }
+      effect "Cut" { duration = 3, stacking = {},
+        instant = { { "health", add = { param = "n", default = -10 } } } }
+      effect "Leech" { duration = 9,
+        on_dealt = function(fx, hit) fx.target:add_base("health", -hit.amount) end }
+      effect "Sip" { duration = 9,
+        on_dealt = function(fx) fx.target:add_base("health", 1) fx:remove() end }
       effect "Ward" { duration = 9, immunity = { tags = "Curse" } }
-      ability "Bite" { activate = function(cast) cast:hold "Leech" cast:apply("Cut", cast.target) end }
-      ability "Late" { activate = function(cast) cast:apply("Cut", cast.target) cast:apply "Leech" end }
+      ability "Bite" {
+        activate = function(cast) cast:hold "Leech" cast:apply("Cut", cast.target) end }
+      ability "Late" {
+        activate = function(cast) cast:apply("Cut", cast.target) cast:apply "Leech" end }
       ability "Twice" { activate = function(cast)
         cast:hold "Sip"
         for n = 1, 2 do cast:apply("Cut", cast.target, { params = { n = -n } }) end

@@ -8,11 +8,13 @@ local RULES = [[
   attribute "morale" {}
   effect "Beam" { duration = math.huge, period = 1, stacking = { limit = 1 },
     tick = { { "health", add = { source = "power", scale = -0.1, snapshot = true } } } }
-  ability "Ray" { activate = function(cast) cast:hold("Beam", cast.target) cast:wait(cast.params.seconds) end }
+  ability "Ray" {
+    activate = function(cast) cast:hold("Beam", cast.target) cast:wait(cast.params.seconds) end }
   effect "Inspired" { duration = math.huge, stacking = { limit = 1 },
     modifiers = { { "morale", add = { source = "power" } } } }
   effect "Banner" { duration = math.huge,
-    aura = { effect = "Inspired", linger = 1, targets = function() return { world:find "target" } end } }
+    aura = { effect = "Inspired", linger = 1,
+      targets = function() return { world:find "target" } end } }
 ]]
 
 describe("a shared stack", function()

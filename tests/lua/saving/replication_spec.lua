@@ -270,7 +270,8 @@ describe("a mirror that cannot see what a hook read", function()
   it("keeps the server's result", function()
     local rules = [[attribute "leadership" { base = 50 }
       local function led() return world:find "leader" ~= nil end
-      attribute "max_health" { derive = function() return 100 + world:find("leader"):get "leadership" end }
+      attribute "max_health" {
+        derive = function() return 100 + world:find("leader"):get "leadership" end }
       attribute "health" { pool = true, max = "max_health" }
       effect "Brave" { duration = 9, active_when = led, grants = "Brave" }]]
     local server, client =

@@ -214,15 +214,15 @@ end)
 
 describe("so many names that some share a hash", function()
   it("each find their own entity while the others come and go", function()
-    local world, all = worlds.new(), {}
+    local crowd, all = worlds.new(), {}
     for index = 1, 200000 do
-      all[index] = world:spawn(nil, { name = index * 7919 % 104729 .. ":" .. index })
+      all[index] = crowd:spawn(nil, { name = index * 7919 % 104729 .. ":" .. index })
     end
     for _, e in ipairs(all) do
       local name = e.name
-      assert(world:find(name) == e, name)
+      assert(crowd:find(name) == e, name)
       e:destroy()
-      assert(not world:find(name), name)
+      assert(not crowd:find(name), name)
     end
   end)
 end)
