@@ -30,7 +30,7 @@ static int gkl_entity_get(lua_State *L, gkl_handle *self) {
               lua_gettop(L) == 2 || lua_isnil(L, 3)
                   ? gk_get(self->world->core, self->as.entity, attribute, &value)
                   : gkl_get_with_options(L, self, attribute, &value));
-    if (value.type == GK_NUMBER)
+    if (value.type == GK_TYPE_NUMBER)
         gkl_push_float(L, self->world, value.as.number);
     else
         gkl_push_value(L, self->world, value);

@@ -123,7 +123,7 @@ static void gkl_take_result(lua_State *L, const gkl_callback *callback, gk_call 
     case GK_CALL_ADJUST:
         if (!gkl_to_value(L, world, 1, &call->result))
             gkl_wrong_result(L, callback, 1, "a number, boolean or string");
-        if (call->result.type == GK_STRING)
+        if (call->result.type == GK_TYPE_STRING)
             gkl_keep_string(L, world, 1);
         break;
     default:

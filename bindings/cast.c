@@ -10,7 +10,7 @@ bool gkl_remember_cast(gkl_cast *cast) {
     gk_value owner = gk_entity_value(core, info.owner);
     cast->handle.id = info.id;
     cast->name = info.name;
-    if (owner.type == GK_ENTITY)
+    if (owner.type == GK_TYPE_ENTITY)
         cast->owner = owner;
     cast->source = info.source;
     cast->target = info.target;

@@ -79,7 +79,7 @@ static void gkl_steer_to_attribute_methods(lua_State *L, const char *key) {
         return;
     if (strcmp(key, "set") == 0)
         gkl_error(L, "unknown entity field \"set\" (did you mean \"set_base\"?)");
-    if (gk_is_defined(self->world->core, GK_ATTRIBUTE, gk_intern(self->world->core, key)))
+    if (gk_is_defined(self->world->core, GK_KIND_ATTRIBUTE, gk_intern(self->world->core, key)))
         gkl_error(L, "unknown entity field \"%s\"; read the attribute with :get(\"%s\")", key, key);
 }
 

@@ -3,7 +3,8 @@
 
 static void gkl_read_attribute_type(gkl_reader *reader, int index, void *out) {
     static const char *const words[] = {"number", "integer", "boolean", "string", NULL};
-    static const gk_type types[] = {GK_NUMBER, GK_INTEGER, GK_BOOLEAN, GK_STRING};
+    static const gk_type types[] = {GK_TYPE_NUMBER, GK_TYPE_INTEGER, GK_TYPE_BOOLEAN,
+                                    GK_TYPE_STRING};
     *(gk_type *)out = types[gkl_check_choice(reader->L, index, reader->what, words)];
 }
 

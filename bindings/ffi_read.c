@@ -24,7 +24,7 @@ static double gkl_peek_number(const gkl_handle *entity, const char *text) {
     gk_value value;
     if (!world->core || world->module->frame || world->binds_fields || !name ||
         gk_get(world->core, entity->as.entity, name, &value) != GK_OK ||
-        (value.type != GK_NUMBER && value.type != GK_INTEGER))
+        (value.type != GK_TYPE_NUMBER && value.type != GK_TYPE_INTEGER))
         return (double)NAN;
     return gk_to_number(value);
 }

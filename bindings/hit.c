@@ -26,7 +26,7 @@ void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit) {
     }
     lua_createtable(L, 0, 8);
     gkl_set_name(L, world, "attribute", hit->attribute);
-    gkl_set_name(L, world, "effect", hit->effect);
+    gkl_set_name(L, world, "effect", hit->effect_name);
     gkl_set_name(L, world, "ability", hit->ability);
     gkl_set_value(L, world, "amount", hit->amount);
     gkl_set_parties(L, world, hit->source, hit->target);

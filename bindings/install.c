@@ -149,7 +149,7 @@ static int gkl_merge_scripts(lua_State *L, gkl_world *world, void *data) {
     gkl_push_staged(L, world, GKL_STAGED_SCRIPTS);
     for (lua_pushnil(L); lua_next(L, 2);) {
         int name = (int)lua_tointeger(L, -2);
-        if (gk_is_defined(world->core, GK_ABILITY, (gk_name)name))
+        if (gk_is_defined(world->core, GK_KIND_ABILITY, (gk_name)name))
             lua_pop(L, 1);
         else
             lua_rawseti(L, 1, name);

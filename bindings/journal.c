@@ -82,7 +82,7 @@ static int gkl_read_entry(lua_State *L, gkl_run *run, uint32_t key) {
     char place[GKL_PLACE_SIZE];
     gk_value header;
     if (!gk_journal_next(run->frame.world->core, run->cast, &run->cursor, &header) ||
-        header.type != GK_INTEGER || (uint64_t)header.as.integer >> GKL_KEY_SHIFT != key)
+        header.type != GK_TYPE_INTEGER || (uint64_t)header.as.integer >> GKL_KEY_SHIFT != key)
         gkl_stop_replay(L, run, "this is not the call that the cast made here before");
     int count = (int)(header.as.integer >> GKL_COUNT_SHIFT & GKL_MOST_RESULTS);
     int outcome = (int)(header.as.integer & 3);
@@ -135,7 +135,7 @@ static uint32_t gkl_key_as_recorded(lua_State *L, const gkl_run *run, uint32_t f
     size_t cursor = run->cursor;
     gk_value header;
     if (key == function || !gk_journal_next(core, run->cast, &cursor, &header) ||
-        header.type != GK_INTEGER)
+        header.type != GK_TYPE_INTEGER)
         return key;
     uint64_t recorded = (uint64_t)header.as.integer >> GKL_KEY_SHIFT;
     gk_name name = key == recorded ? 0 : gk_intern(core, lua_tostring(L, 2));

@@ -15,7 +15,7 @@ static void gkl_push_contribution(lua_State *L, gkl_world *world, const gk_contr
     gkl_set_value(L, world, "value", entry->value);
     gkl_set_value(L, world, "stage", gk_integer(entry->stage));
     gkl_set_value(L, world, "priority", gk_integer(entry->priority));
-    gkl_set_value(L, world, "active", gk_boolean(entry->standing == GK_COUNTS));
+    gkl_set_value(L, world, "active", gk_boolean(entry->standing == GK_STANDING_COUNTS));
     gkl_set_value(L, world, "remaining", gk_number(entry->remaining));
     gkl_push_entity(L, world, entry->source);
     lua_setfield(L, -2, "source");

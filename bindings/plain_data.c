@@ -38,11 +38,11 @@ static void gkl_append_marked(gkl_run *run, gkl_mark mark, const gk_value *value
 }
 
 static void gkl_write_scalar(gkl_run *run, gk_value value, bool is_float) {
-    if (value.type == GK_NIL) {
+    if (value.type == GK_TYPE_NIL) {
         gkl_append_marked(run, GKL_MARK_NIL, NULL, 0);
-    } else if (value.type == GK_INTEGER && is_float) {
+    } else if (value.type == GK_TYPE_INTEGER && is_float) {
         gkl_append_marked(run, GKL_MARK_FLOAT, &value, 1);
-    } else if (value.type == GK_NUMBER && !isfinite(value.as.number)) {
+    } else if (value.type == GK_TYPE_NUMBER && !isfinite(value.as.number)) {
         value = gk_integer((value.as.number > 0) - (value.as.number < 0));
         gkl_append_marked(run, GKL_MARK_NOT_FINITE, &value, 1);
     } else {
@@ -177,14 +177,14 @@ static bool gkl_take(gkl_run *run, gk_value *values, size_t count) {
 
 static bool gkl_take_integer(gkl_run *run, int64_t *integer) {
     gk_value value;
-    if (!gkl_take(run, &value, 1) || value.type != GK_INTEGER)
+    if (!gkl_take(run, &value, 1) || value.type != GK_TYPE_INTEGER)
         return false;
     *integer = value.as.integer;
     return true;
 }
 
 static gk_entity gkl_entity_named_by(gk_world *core, gk_value value) {
-    return gk_entity_by_id(core, value.type == GK_ENTITY ? value.as.entity : 0);
+    return gk_entity_by_id(core, value.type == GK_TYPE_ENTITY ? value.as.entity : 0);
 }
 
 /* What has ended since is made anew, once for each replay so that it still equals itself. */
@@ -228,9 +228,9 @@ static bool gkl_read_effect_mark(lua_State *L, gkl_run *run) {
 static bool gkl_read_cast_mark(lua_State *L, gkl_run *run) {
     gkl_world *world = run->frame.world;
     gk_value values[GKL_CAST_VALUES];
-    if (!gkl_take(run, values, GKL_CAST_VALUES) || values[1].type != GK_INTEGER ||
-        values[2].type != GK_STRING || values[0].type == GK_STRING || values[3].type == GK_STRING ||
-        values[4].type == GK_STRING)
+    if (!gkl_take(run, values, GKL_CAST_VALUES) || values[1].type != GK_TYPE_INTEGER ||
+        values[2].type != GK_TYPE_STRING || values[0].type == GK_TYPE_STRING ||
+        values[3].type == GK_TYPE_STRING || values[4].type == GK_TYPE_STRING)
         return false;
     gk_entity owner = gkl_entity_named_by(world->core, values[0]);
     gk_cast running = gk_cast_by_id(world->core, owner, (uint64_t)values[1].as.integer);
@@ -270,7 +270,7 @@ static bool gkl_read_nested(lua_State *L, gkl_run *run, int depth) {
     int64_t mark, number;
     if (!lua_checkstack(L, 10) || !gkl_take(run, &value, 1))
         return false;
-    if (value.type != GK_NIL) {
+    if (value.type != GK_TYPE_NIL) {
         gkl_push_value(L, run->frame.world, value);
         return true;
     }

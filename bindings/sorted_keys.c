@@ -11,13 +11,13 @@ static int gkl_compare_keys(const void *left, const void *right) {
     if (a->type != b->type)
         return GKL_COMPARE(a->type, b->type);
     switch (a->type) {
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         return GKL_COMPARE(a->as.number, b->as.number);
-    case GK_INTEGER:
+    case GK_TYPE_INTEGER:
         return GKL_COMPARE(a->as.integer, b->as.integer);
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         return GKL_COMPARE(a->as.boolean, b->as.boolean);
-    case GK_ENTITY:
+    case GK_TYPE_ENTITY:
         return GKL_COMPARE(a->as.entity, b->as.entity);
     default: {
         int order =

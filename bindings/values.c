@@ -23,7 +23,7 @@ static bool gkl_to_entity_value(lua_State *L, gkl_world *world, int index, gk_va
     const gkl_handle *handle = (const gkl_handle *)lua_touserdata(L, index);
     if (gkl_type_of(L, world->module, index) != GKL_ENTITY || handle->world != world)
         return false;
-    value->type = GK_ENTITY;
+    value->type = GK_TYPE_ENTITY;
     value->as.entity = handle->id;
     return gk_entity_id(world->core, handle->as.entity) != 0 || gkl_has_ended(L, world, index);
 }
@@ -42,7 +42,7 @@ bool gkl_to_value(lua_State *L, gkl_world *world, int index, gk_value *value) {
         *value = gk_boolean(lua_toboolean(L, index) != 0);
         return true;
     case LUA_TSTRING:
-        value->type = GK_STRING;
+        value->type = GK_TYPE_STRING;
         value->as.string = lua_tolstring(L, index, &length);
         value->length = (uint32_t)length;
         return length <= GK_MAX_STRING_LENGTH;
@@ -55,7 +55,7 @@ gk_value gkl_check_value(lua_State *L, gkl_world *world, int index, const char *
     gk_value value;
     if (gkl_to_value(L, world, index, &value))
         return value;
-    if (value.type == GK_STRING)
+    if (value.type == GK_TYPE_STRING)
         gkl_error(L, "%s is longer than the limit of %d bytes", what, GK_MAX_STRING_LENGTH);
     if (gkl_type_of(L, world->module, index) != GKL_ENTITY)
         gkl_type_error(L, index, what, "a number, boolean, string or entity");
@@ -79,7 +79,7 @@ double gkl_check_number(lua_State *L, int index, const char *what) {
 int64_t gkl_check_integer(lua_State *L, int index, const char *what) {
     gkl_check_number(L, index, what);
     gk_value value = gkl_number_value(L, index);
-    if (value.type != GK_INTEGER)
+    if (value.type != GK_TYPE_INTEGER)
         gkl_error(L, "%s must be a whole number", what);
     return value.as.integer;
 }
@@ -194,7 +194,7 @@ static void gkl_note_float_field(lua_State *L, gkl_run *run, const char *key) {
 void gkl_set_value(lua_State *L, gkl_world *world, const char *key, gk_value value) {
     gkl_run *run = world->module->run;
     gkl_push_value(L, world, value);
-    if (run && run->calling && value.type == GK_NUMBER) {
+    if (run && run->calling && value.type == GK_TYPE_NUMBER) {
         run->floats &= ~gkl_top_bit(L);
         gkl_note_float_field(L, run, key);
     }
@@ -219,7 +219,7 @@ void gkl_make_whole(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TNUMBER)
         return;
     gk_value number = gkl_number_value(L, index);
-    if (number.type == GK_INTEGER) {
+    if (number.type == GK_TYPE_INTEGER) {
         gkl_push_integer(L, number.as.integer);
         lua_replace(L, index);
     }
@@ -227,19 +227,19 @@ void gkl_make_whole(lua_State *L, int index) {
 
 void gkl_push_value(lua_State *L, gkl_world *world, gk_value value) {
     switch (value.type) {
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         gkl_push_float(L, world, value.as.number);
         break;
-    case GK_INTEGER:
+    case GK_TYPE_INTEGER:
         gkl_push_integer(L, value.as.integer);
         break;
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         lua_pushboolean(L, value.as.boolean);
         break;
-    case GK_STRING:
+    case GK_TYPE_STRING:
         lua_pushlstring(L, value.as.string, value.length);
         break;
-    case GK_ENTITY:
+    case GK_TYPE_ENTITY:
         gkl_push_entity_by_id(L, world, value.as.entity);
         break;
     default:

@@ -6,7 +6,7 @@
 
 /* values.c. `what` names an argument in messages, as in "the amount". */
 
-/* A whole number becomes GK_INTEGER, so that every VM tells the core the same. */
+/* A whole number becomes GK_TYPE_INTEGER, so that every VM tells the core the same. */
 gk_value gkl_number_value(lua_State *L, int index);
 /* False for a value that the core cannot hold. Strings are borrowed. */
 bool gkl_to_value(lua_State *L, gkl_world *world, int index, gk_value *value);

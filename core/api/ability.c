@@ -12,7 +12,7 @@
 
 static gk_intent intent_for(gk_world *world, gk_index owner, gk_name ability,
                             const gk_activate_options *options) {
-    (void)gk_need_rule(world, GK_ABILITY, ability);
+    (void)gk_need_rule(world, GK_KIND_ABILITY, ability);
     gk_intent intent = gk_plain_intent(world, owner, ability);
     if (options) {
         intent.target = gk_optional_entity(world, options->target);
@@ -27,7 +27,7 @@ static gk_intent intent_for(gk_world *world, gk_index owner, gk_name ability,
 gk_status gk_grant_ability(gk_world *world, gk_entity entity, gk_name ability, gk_value level) {
     GK_BEGIN(world, GK_TO_CHANGE, "grant");
     gk_index index = gk_need_entity(world, entity);
-    (void)gk_need_rule(world, GK_ABILITY, ability);
+    (void)gk_need_rule(world, GK_KIND_ABILITY, ability);
     (void)gk_need_level(world, level, 1);
     gk_grant_directly(world, index, ability, level);
     return GK_END(world, GK_OK);
@@ -36,7 +36,7 @@ gk_status gk_grant_ability(gk_world *world, gk_entity entity, gk_name ability, g
 gk_status gk_revoke_ability(gk_world *world, gk_entity entity, gk_name ability, bool *revoked) {
     GK_BEGIN(world, GK_TO_CHANGE, "revoke");
     gk_index index = gk_need_entity(world, entity);
-    (void)gk_need_rule(world, GK_ABILITY, ability);
+    (void)gk_need_rule(world, GK_KIND_ABILITY, ability);
     bool direct = gk_grant_at(world, gk_grant_of(world, index, ability))->direct;
     if (direct) {
         gk_grant_record *grant = gk_change_grant(world, index, ability);
@@ -118,8 +118,8 @@ static gk_status read_readiness(gk_world *world, gk_entity entity, gk_name abili
                                 gk_readiness *readiness) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_index index = gk_readable_entity(world, entity);
-    *readiness =
-        gk_readiness_of(world, index, GK_NEED_RULE(world, gk_ability_rule, GK_ABILITY, ability));
+    *readiness = gk_readiness_of(world, index,
+                                 GK_NEED_RULE(world, gk_ability_rule, GK_KIND_ABILITY, ability));
     return GK_END(world, GK_OK);
 }
 

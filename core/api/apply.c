@@ -118,7 +118,7 @@ static gk_status preview_polled(gk_world *world, gk_entity target, gk_name name,
         items[i].value =
             change_since(world, gk_attribute_of(world, delivery.target, names.items[i]),
                          items[i].value, first_hit);
-        if (items[i].value.type != GK_NIL)
+        if (items[i].value.type != GK_TYPE_NIL)
             items[found.count++] = items[i];
     }
     gk_return_params(world, changes, found);

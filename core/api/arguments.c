@@ -93,7 +93,7 @@ const char *gk_need_key(gk_world *world, const char *key) {
 }
 
 double gk_need_level(gk_world *world, gk_value level, double default_level) {
-    if (level.type == GK_NIL)
+    if (level.type == GK_TYPE_NIL)
         return default_level;
     if (!gk_is_finite(level))
         GK_RAISE(world, gk_is_numeric(level.type) ? GK_ERROR_NOT_FINITE : GK_ERROR_TYPE,
@@ -103,10 +103,11 @@ double gk_need_level(gk_world *world, gk_value level, double default_level) {
 
 void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery) {
     /* A prepared effect may have been in flight while the rules were reloaded. */
-    gk_name current = gk_current_name(&world->program, GK_EFFECT, delivery->name);
+    gk_name current = gk_current_name(&world->program, GK_KIND_EFFECT, delivery->name);
     if (options && options->prepared && current)
         delivery->name = current;
-    const gk_effect_rule *rule = GK_NEED_RULE(world, gk_effect_rule, GK_EFFECT, delivery->name);
+    const gk_effect_rule *rule =
+        GK_NEED_RULE(world, gk_effect_rule, GK_KIND_EFFECT, delivery->name);
     if (!options)
         return;
     if (options->source.stamp || options->prepared) {
@@ -117,9 +118,9 @@ void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delive
             delivery->level = gk_entity_at(world, source)->level;
     }
     delivery->level = gk_need_level(world, options->level, delivery->level);
-    if (options->duration.type != GK_NIL && !gk_is_numeric(options->duration.type))
+    if (options->duration.type != GK_TYPE_NIL && !gk_is_numeric(options->duration.type))
         GK_RAISE(world, GK_ERROR_TYPE, "a duration must be a number");
-    if (options->duration.type != GK_NIL)
+    if (options->duration.type != GK_TYPE_NIL)
         delivery->duration =
             gk_checked_ticks(world, gk_to_number(options->duration), true, "a duration");
     if (options->stacks > GK_MAX_STACKS)
@@ -158,8 +159,8 @@ static void poll_entities(gk_world *world, void *unused) {
 
 gk_status gk_poll_before_copy(gk_world *world, const char *call) {
     gk_status status = gk_check_at_rest(world, call);
-    for (size_t i = 0; status == GK_OK && i < world->program.defined[GK_ATTRIBUTE].count; i++)
-        if (gk_attribute_named(world, world->program.defined[GK_ATTRIBUTE].items[i])->get.fn)
+    for (size_t i = 0; status == GK_OK && i < world->program.defined[GK_KIND_ATTRIBUTE].count; i++)
+        if (gk_attribute_named(world, world->program.defined[GK_KIND_ATTRIBUTE].items[i])->get.fn)
             return gk_dispatch(world, gk_operate(world, poll_entities, NULL));
     return status;
 }

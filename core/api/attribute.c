@@ -9,10 +9,10 @@ static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribut
                              const gk_strings *tags, gk_value *value) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_index index = gk_readable_entity(world, entity);
-    (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    (void)gk_need_rule(world, GK_KIND_ATTRIBUTE, attribute);
     gk_tags context = tags ? gk_need_tags(world, *tags) : world->hook.context;
     gk_value got = gk_read_part(world, index, attribute, read, context);
-    if (got.type == GK_STRING && context.count) {
+    if (got.type == GK_TYPE_STRING && context.count) {
         /* A calculator's string is in memory that this read gives back. */
         got.as.string =
             (const char *)gk_return_list(world, got.as.string, (size_t)got.length + 1, 1);
@@ -67,7 +67,7 @@ static GK_NOINLINE gk_status read_as_number(gk_world *world, gk_entity entity, g
 
 gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute, double *number) {
     const gk_attribute_record *record = gk_attribute_at(world, looked_up(world, entity, attribute));
-    if (record->type != GK_NUMBER)
+    if (record->type != GK_TYPE_NUMBER)
         return read_as_number(world, entity, attribute, number);
     GK_GIVE(number, record->value.number);
     return GK_OK;
@@ -86,7 +86,7 @@ static gk_status change_base(gk_world *world, gk_entity entity, gk_name name, gk
                              bool adds) {
     GK_BEGIN(world, GK_TO_CHANGE, adds ? "add_base" : "set_base");
     gk_index index = gk_need_entity(world, entity);
-    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, name);
+    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_KIND_ATTRIBUTE, name);
     gk_index attribute = gk_attribute_of(world, index, name);
     if (!attribute)
         GK_RAISE(
@@ -114,11 +114,12 @@ gk_status gk_add_attribute(gk_world *world, gk_entity entity, gk_name attribute,
                            bool *added) {
     GK_BEGIN(world, GK_TO_CHANGE, "add_attribute");
     gk_index index = gk_need_entity(world, entity);
-    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute);
-    gk_kit_item item = {attribute,
-                        base.type == GK_NIL ? base : gk_fit_attribute(world, rule, base, false)};
+    const gk_attribute_rule *rule =
+        GK_NEED_RULE(world, gk_attribute_rule, GK_KIND_ATTRIBUTE, attribute);
+    gk_kit_item item = {
+        attribute, base.type == GK_TYPE_NIL ? base : gk_fit_attribute(world, rule, base, false)};
     gk_kit_items items = {&item, 1};
-    if (base.type != GK_NIL && rule->derived)
+    if (base.type != GK_TYPE_NIL && rule->derived)
         GK_RAISE(world, GK_ERROR_ARGUMENT, "attribute \"%s\" is derived, so it takes no base",
                  gk_text_of(world, attribute));
     GK_GIVE(added, !gk_attribute_of(world, index, attribute));
@@ -129,7 +130,7 @@ gk_status gk_add_attribute(gk_world *world, gk_entity entity, gk_name attribute,
 gk_status gk_has_attribute(gk_world *world, gk_entity entity, gk_name attribute, bool *has) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_index index = gk_readable_entity(world, entity);
-    (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    (void)gk_need_rule(world, GK_KIND_ATTRIBUTE, attribute);
     gk_track(world, index, GK_SIGNAL_PART, GK_PART_ATTRIBUTES);
     GK_GIVE(has, gk_attribute_of(world, index, attribute) != 0);
     return GK_END(world, GK_OK);

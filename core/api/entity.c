@@ -12,7 +12,7 @@ static gk_status spawn_entity(gk_world *world, gk_name archetype, const gk_spawn
                               gk_entity *entity) {
     GK_BEGIN(world, GK_TO_CHANGE, "spawn");
     const gk_archetype_rule *rule =
-        archetype ? GK_NEED_RULE(world, gk_archetype_rule, GK_ARCHETYPE, archetype) : NULL;
+        archetype ? GK_NEED_RULE(world, gk_archetype_rule, GK_KIND_ARCHETYPE, archetype) : NULL;
     gk_linker linker = gk_call_linker(world);
     gk_kit own;
     GK_ZERO(own);

@@ -12,7 +12,8 @@ static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, g
                                             gk_value amount, gk_entity entity) {
     GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
     gk_index index = gk_readable_effect(world, effect);
-    const gk_attribute_rule *rule = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute);
+    const gk_attribute_rule *rule =
+        GK_NEED_RULE(world, gk_attribute_rule, GK_KIND_ATTRIBUTE, attribute);
     if (index != world->hook.effect)
         GK_RAISE(world, GK_ERROR_NOT_ALLOWED,
                  "an execution can only make changes through its own effect");
@@ -55,7 +56,7 @@ gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute,
 gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute, gk_value *amount) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_index index = gk_readable_effect(world, effect);
-    gk_type type = GK_NEED_RULE(world, gk_attribute_rule, GK_ATTRIBUTE, attribute)->type;
+    gk_type type = GK_NEED_RULE(world, gk_attribute_rule, GK_KIND_ATTRIBUTE, attribute)->type;
     const gk_posting *posting =
         world->delivering ? &world->queue.items[world->delivering - 1] : NULL;
     if (!posting || posting->effect.slot != index || !posting->hit)

@@ -18,22 +18,22 @@ static void write_contribution(gk_world *world, const gk_contribution *item) {
                                           "out of context",
                                           "a stronger one in its group counts",
                                           "another override wins"};
-    bool counts = item->standing == GK_COUNTS;
-    bool has_sign = item->op <= GK_PERCENT && gk_to_number(item->value) < 0;
+    bool counts = item->standing == GK_STANDING_COUNTS;
+    bool has_sign = item->op <= GK_OP_PERCENT && gk_to_number(item->value) < 0;
     GK_WRITE(world, counts ? " " : " [");
-    if (item->value.type == GK_NIL)
+    if (item->value.type == GK_TYPE_NIL)
         GK_WRITE(world, "%s", gk_op_name(item->op));
     else
         write_value(world, has_sign ? "" : signs[item->op], item->value);
-    GK_WRITE(world, "%s (%s)", item->op == GK_PERCENT && item->value.type != GK_NIL ? "%" : "",
-             item->key);
+    GK_WRITE(world, "%s (%s)",
+             item->op == GK_OP_PERCENT && item->value.type != GK_TYPE_NIL ? "%" : "", item->key);
     if (!counts)
         GK_WRITE(world, ": %s]", excuses[item->standing]);
 }
 
 /* Within a stage, in the order that the formula takes them. */
 static void write_stage(gk_world *world, const gk_contribution *first, const gk_contribution *end) {
-    for (int op = GK_ADD; op <= GK_MAX; op++)
+    for (int op = GK_OP_ADD; op <= GK_OP_MAX; op++)
         for (const gk_contribution *item = first; item < end; item++)
             if ((int)item->op == op)
                 write_contribution(world, item);
@@ -99,7 +99,7 @@ static gk_status explain_polled(gk_world *world, gk_entity entity, gk_name attri
     gk_index index = gk_readable_entity(world, entity);
     gk_explanation e;
     GK_ZERO(e);
-    (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+    (void)gk_need_rule(world, GK_KIND_ATTRIBUTE, attribute);
     work_out_explanation(world, index, attribute, gk_need_tags(world, tags), &e);
     write_explanation(world, &e);
     e.contributions.items = (const gk_contribution *)gk_return_list(

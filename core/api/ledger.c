@@ -36,7 +36,7 @@ gk_status gk_remove_modifiers(gk_world *world, gk_entity entity, const char *key
     GK_BEGIN(world, GK_TO_CHANGE, "remove_modifiers");
     gk_index index = gk_need_entity(world, entity);
     if (attribute)
-        (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+        (void)gk_need_rule(world, GK_KIND_ATTRIBUTE, attribute);
     GK_GIVE(removed,
             gk_ledger_drop_matching(world, index, key ? gk_need_key(world, key) : NULL, attribute));
     return GK_END(world, GK_OK);
@@ -48,7 +48,7 @@ gk_status gk_list_modifiers(gk_world *world, gk_entity entity, const char *key, 
     gk_index index = gk_readable_entity(world, entity);
     gk_names names = {&attribute, 1};
     if (attribute)
-        (void)gk_need_rule(world, GK_ATTRIBUTE, attribute);
+        (void)gk_need_rule(world, GK_KIND_ATTRIBUTE, attribute);
     else
         names = gk_names_under(world, index, GK_KEY_ATTRIBUTE);
     size_t most = 0, count = 0;

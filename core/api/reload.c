@@ -144,12 +144,12 @@ static gk_status extend_rules(gk_world *world, rule_change *change) {
     gk_listeners_reserve(&world->context, &world->listeners,
                          world->program.listeners.count - change->addition.before.listeners.count);
     world->lenient = true;
-    size_t older = change->addition.before.defined[GK_ATTRIBUTE].count;
-    size_t added = gk_draft_count(&change->addition, GK_ATTRIBUTE);
+    size_t older = change->addition.before.defined[GK_KIND_ATTRIBUTE].count;
+    size_t added = gk_draft_count(&change->addition, GK_KIND_ATTRIBUTE);
     GK_EACH (world, GK_ENTITIES, entity, added ? world->store.totals.entities : 0)
         if (!gk_entity_at(world, entity)->archetype)
-            gk_add_lacking_attributes(world, entity,
-                                      world->program.defined[GK_ATTRIBUTE].items + older, added);
+            gk_add_lacking_attributes(
+                world, entity, world->program.defined[GK_KIND_ATTRIBUTE].items + older, added);
     return gk_operation_end(world, &operation, GK_OK);
 }
 

@@ -51,8 +51,8 @@ static bool is_in_a_snapshot(const gk_world *world, gk_entity entity) {
 }
 
 static bool any_attribute_sets_a_field(const gk_world *world) {
-    for (size_t i = 0; i < world->program.defined[GK_ATTRIBUTE].count; i++)
-        if (gk_attribute_named(world, world->program.defined[GK_ATTRIBUTE].items[i])->set.fn)
+    for (size_t i = 0; i < world->program.defined[GK_KIND_ATTRIBUTE].count; i++)
+        if (gk_attribute_named(world, world->program.defined[GK_KIND_ATTRIBUTE].items[i])->set.fn)
             return true;
     return false;
 }

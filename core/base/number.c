@@ -5,24 +5,24 @@
 static const double INTEGER_RANGE = 9223372036854775808.0; /* 2^63 */
 
 gk_value gk_number(double number) {
-    gk_value value = {GK_NUMBER, 0, {number}};
+    gk_value value = {GK_TYPE_NUMBER, 0, {number}};
     return value;
 }
 
 gk_value gk_integer(int64_t integer) {
-    gk_value value = {GK_INTEGER, 0, {0}};
+    gk_value value = {GK_TYPE_INTEGER, 0, {0}};
     value.as.integer = integer;
     return value;
 }
 
 gk_value gk_boolean(bool boolean) {
-    gk_value value = {GK_BOOLEAN, 0, {0}};
+    gk_value value = {GK_TYPE_BOOLEAN, 0, {0}};
     value.as.boolean = boolean;
     return value;
 }
 
 gk_value gk_string_of(const char *text, size_t length) {
-    gk_value value = {GK_STRING, length > UINT32_MAX ? UINT32_MAX : (uint32_t)length, {0}};
+    gk_value value = {GK_TYPE_STRING, length > UINT32_MAX ? UINT32_MAX : (uint32_t)length, {0}};
     value.as.string = text;
     return value;
 }
@@ -32,20 +32,20 @@ gk_value gk_string(const char *text) {
 }
 
 double gk_to_number(gk_value value) {
-    if (value.type == GK_NUMBER)
+    if (value.type == GK_TYPE_NUMBER)
         return value.as.number;
-    return value.type == GK_INTEGER ? (double)value.as.integer : 0;
+    return value.type == GK_TYPE_INTEGER ? (double)value.as.integer : 0;
 }
 
 const char *gk_type_phrase(gk_type type) {
     static const char *const phrases[] = {"nil",       "a number", "an integer",
                                           "a boolean", "a string", "an entity"};
-    return (unsigned)type <= GK_ENTITY ? phrases[type] : "an unknown type";
+    return (unsigned)type <= GK_TYPE_ENTITY ? phrases[type] : "an unknown type";
 }
 
 gk_value gk_zero_of(gk_type type) {
     gk_value value = {type, 0, {0}};
-    return type == GK_STRING ? gk_string_of("", 0) : value;
+    return type == GK_TYPE_STRING ? gk_string_of("", 0) : value;
 }
 
 static bool fits_integer(double number) {
@@ -53,7 +53,7 @@ static bool fits_integer(double number) {
 }
 
 gk_value gk_by_value(gk_value value) {
-    if (value.type != GK_NUMBER || !fits_integer(value.as.number))
+    if (value.type != GK_TYPE_NUMBER || !fits_integer(value.as.number))
         return value;
     int64_t whole = (int64_t)value.as.number;
     return (double)whole == value.as.number ? gk_integer(whole) : value;
@@ -63,14 +63,14 @@ bool gk_others_equal(gk_value a, gk_value b) {
     if (a.type != b.type)
         return gk_is_numeric(a.type) && gk_is_numeric(b.type) && gk_to_number(a) == gk_to_number(b);
     switch (a.type) {
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         return a.as.number == b.as.number;
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         return a.as.boolean == b.as.boolean;
-    case GK_STRING:
+    case GK_TYPE_STRING:
         return a.length == b.length &&
                (a.length == 0 || memcmp(a.as.string, b.as.string, a.length) == 0);
-    case GK_NIL:
+    case GK_TYPE_NIL:
         return true;
     default:
         return a.as.integer == b.as.integer;
@@ -78,7 +78,7 @@ bool gk_others_equal(gk_value a, gk_value b) {
 }
 
 bool gk_sum(gk_value a, gk_value b, gk_value *sum) {
-    if (a.type != GK_INTEGER || b.type != GK_INTEGER) {
+    if (a.type != GK_TYPE_INTEGER || b.type != GK_TYPE_INTEGER) {
         *sum = gk_number(gk_to_number(a) + gk_to_number(b));
         return true;
     }
@@ -90,7 +90,7 @@ bool gk_sum(gk_value a, gk_value b, gk_value *sum) {
 }
 
 bool gk_difference(gk_value a, gk_value b, gk_value *difference) {
-    if (a.type != GK_INTEGER || b.type != GK_INTEGER) {
+    if (a.type != GK_TYPE_INTEGER || b.type != GK_TYPE_INTEGER) {
         *difference = gk_number(gk_to_number(a) - gk_to_number(b));
         return true;
     }
@@ -102,7 +102,7 @@ bool gk_difference(gk_value a, gk_value b, gk_value *difference) {
 }
 
 bool gk_times_count(gk_value a, uint32_t count, gk_value *product) {
-    if (a.type != GK_INTEGER) {
+    if (a.type != GK_TYPE_INTEGER) {
         *product = gk_number(gk_to_number(a) * count);
         return true;
     }
@@ -131,7 +131,7 @@ gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding) {
         return value->type == type ? GK_OK : GK_ERROR_TYPE;
     if (!gk_is_finite(*value))
         return GK_ERROR_NOT_FINITE;
-    if (value->type == GK_NUMBER) {
+    if (value->type == GK_TYPE_NUMBER) {
         double number = without_rounding_error(value->as.number);
         if (rounding == GK_ROUND_NEAREST)
             number = round(number);

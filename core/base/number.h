@@ -5,24 +5,25 @@
 #include "base/error.h"
 
 static inline gk_value gk_nil(void) {
-    gk_value value = {GK_NIL, 0, {0}};
+    gk_value value = {GK_TYPE_NIL, 0, {0}};
     return value;
 }
 
 /* An entity by its id; nil for 0. */
 static inline gk_value gk_id_value(uint64_t id) {
-    gk_value value = {id ? GK_ENTITY : GK_NIL, 0, {0}};
+    gk_value value = {id ? GK_TYPE_ENTITY : GK_TYPE_NIL, 0, {0}};
     value.as.entity = id;
     return value;
 }
 
 static inline bool gk_is_numeric(gk_type type) {
-    return type == GK_NUMBER || type == GK_INTEGER;
+    return type == GK_TYPE_NUMBER || type == GK_TYPE_INTEGER;
 }
 
 /* A number that is finite, or an integer. */
 static inline bool gk_is_finite(gk_value value) {
-    return value.type == GK_INTEGER || (value.type == GK_NUMBER && isfinite(value.as.number));
+    return value.type == GK_TYPE_INTEGER ||
+           (value.type == GK_TYPE_NUMBER && isfinite(value.as.number));
 }
 
 /* As in "must be a number". */
@@ -35,12 +36,12 @@ gk_value gk_by_value(gk_value value);
 bool gk_others_equal(gk_value a, gk_value b);
 
 GK_INLINE bool gk_values_equal(gk_value a, gk_value b) {
-    return a.type == GK_NUMBER && b.type == GK_NUMBER ? a.as.number == b.as.number
-                                                      : gk_others_equal(a, b);
+    return a.type == GK_TYPE_NUMBER && b.type == GK_TYPE_NUMBER ? a.as.number == b.as.number
+                                                                : gk_others_equal(a, b);
 }
 
 GK_INLINE bool gk_less(gk_value a, gk_value b) {
-    if (a.type == GK_INTEGER && b.type == GK_INTEGER)
+    if (a.type == GK_TYPE_INTEGER && b.type == GK_TYPE_INTEGER)
         return a.as.integer < b.as.integer;
     return gk_to_number(a) < gk_to_number(b);
 }
@@ -57,7 +58,7 @@ gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding);
 /* Makes a value fit a type, rounding for an integer and dropping the sign of zero. Returns
  * GK_ERROR_TYPE, GK_ERROR_NOT_FINITE or GK_ERROR_OVERFLOW if it cannot. */
 GK_INLINE gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding) {
-    if (type != GK_NUMBER || !gk_is_finite(*value))
+    if (type != GK_TYPE_NUMBER || !gk_is_finite(*value))
         return gk_convert_other(value, type, rounding);
     *value = gk_number(gk_to_number(*value) + 0.0);
     return GK_OK;

@@ -51,7 +51,7 @@ char *gk_scratch_text(gk_context *context, gk_scratch *scratch, const char *text
 }
 
 gk_value gk_scratch_value(gk_context *context, gk_scratch *scratch, gk_value value) {
-    if (value.type == GK_STRING)
+    if (value.type == GK_TYPE_STRING)
         value.as.string = gk_scratch_text(context, scratch, value.as.string, value.length);
     return value;
 }

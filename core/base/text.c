@@ -18,22 +18,22 @@ void gk_text_add(gk_context *context, gk_text *text, const char *format, ...) {
 
 void gk_text_add_value(gk_context *context, gk_text *text, gk_value value) {
     switch (value.type) {
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         gk_text_add(context, text, "%.14g", value.as.number);
         break;
-    case GK_INTEGER:
+    case GK_TYPE_INTEGER:
         gk_text_add(context, text, "%lld", (long long)value.as.integer);
         break;
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         gk_text_add(context, text, "%s", value.as.boolean ? "true" : "false");
         break;
-    case GK_STRING:
+    case GK_TYPE_STRING:
         gk_text_add(context, text, "\"%.*s\"", (int)value.length, value.as.string);
         break;
-    case GK_ENTITY:
+    case GK_TYPE_ENTITY:
         gk_text_add(context, text, "entity %llu", (unsigned long long)value.as.entity);
         break;
-    case GK_NIL:
+    case GK_TYPE_NIL:
         gk_text_add(context, text, "nil");
         break;
     }

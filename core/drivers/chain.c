@@ -35,7 +35,7 @@ static void describe_links(gk_world *world, uint32_t place) {
         gk_text_add(&world->context, &world->text, " \"%s\"", gk_text_of(world, posting->name));
     if (posting->kind == GK_ON_HIT)
         gk_text_add(&world->context, &world->text, " by \"%s\"",
-                    gk_text_of(world, world->hits.items[posting->hit - 1].hit.effect));
+                    gk_text_of(world, world->hits.items[posting->hit - 1].hit.effect_name));
     if (posting->entity.stamp)
         gk_text_add(&world->context, &world->text, " on entity %llu",
                     (unsigned long long)gk_entity_at(world, posting->entity.slot)->id);

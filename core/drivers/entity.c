@@ -16,18 +16,18 @@ static gk_kit_items starting_attributes(gk_world *world, const gk_archetype_rule
                                         gk_kit_items own) {
     if (archetype && own.count == 0)
         return archetype->kit.attributes;
-    size_t usual =
-        archetype ? archetype->kit.attributes.count : world->program.defined[GK_ATTRIBUTE].count;
+    size_t usual = archetype ? archetype->kit.attributes.count
+                             : world->program.defined[GK_KIND_ATTRIBUTE].count;
     gk_kit_item *items = GK_SCRATCH(world, gk_kit_item, own.count * 2 + usual);
     gk_kit_items all = {items, 0};
     for (size_t i = 0; i < own.count; i++)
-        if (own.items[i].value.type != GK_NIL)
+        if (own.items[i].value.type != GK_TYPE_NIL)
             items[all.count++] = own.items[i];
     for (size_t i = 0; i < usual; i++) {
         if (archetype)
             items[all.count++] = archetype->kit.attributes.items[i];
         else
-            items[all.count++].name = world->program.defined[GK_ATTRIBUTE].items[i];
+            items[all.count++].name = world->program.defined[GK_KIND_ATTRIBUTE].items[i];
     }
     for (size_t i = 0; i < own.count; i++)
         items[all.count++] = own.items[i];
@@ -50,8 +50,9 @@ static void give_effects(gk_world *world, gk_index entity, const gk_kit *kit) {
 
 void gk_outfit(gk_world *world, gk_index entity, const gk_archetype_rule *archetype,
                const gk_kit *own) {
-    gk_value level = own->level.type != GK_NIL || !archetype ? own->level : archetype->kit.level;
-    if (level.type != GK_NIL)
+    gk_value level =
+        own->level.type != GK_TYPE_NIL || !archetype ? own->level : archetype->kit.level;
+    if (level.type != GK_TYPE_NIL)
         gk_edit_entity(world, entity)->level = gk_to_number(level) + 0.0;
     if (gk_is_heard(world, GK_ON_SPAWNED))
         gk_post(world, GK_ON_SPAWNED, entity, gk_entity_at(world, entity)->archetype);

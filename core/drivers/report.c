@@ -28,7 +28,7 @@ static void end_freshness(gk_world *world, gk_index attribute) {
 void gk_establish_new_attributes(gk_world *world, size_t first_change) {
     for (size_t i = first_change; i < world->changes.count; i++) {
         gk_change *change = &world->changes.items[i];
-        if (change->amount.type != GK_NIL ||
+        if (change->amount.type != GK_TYPE_NIL ||
             !(gk_attribute_at(world, change->attribute)->flags & GK_ATTRIBUTE_FRESH))
             continue;
         change->before = gk_scratch_value(&world->context, &world->scratch,
@@ -41,7 +41,8 @@ void gk_establish_new_attributes(gk_world *world, size_t first_change) {
 
 static void report_attribute(gk_world *world, const gk_change *change) {
     const gk_attribute_record *record = gk_attribute_at(world, change->attribute);
-    bool meta = change->amount.type != GK_NIL, fresh = !meta && record->flags & GK_ATTRIBUTE_FRESH;
+    bool meta = change->amount.type != GK_TYPE_NIL,
+         fresh = !meta && record->flags & GK_ATTRIBUTE_FRESH;
     bool remade = record->flags & GK_ATTRIBUTE_REMADE;
     if (!record->entity)
         return;

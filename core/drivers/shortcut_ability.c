@@ -31,15 +31,16 @@ GK_INLINE bool plan_cost(gk_world *world, quick_cast *plan, gk_index owner, gk_p
         /* A repeat would have to be summed first. */
         if (!write || plan->count != i + 1 || !write->rule->pool || write->rule->min.attribute)
             return false;
-        if (write->rule->type == GK_NUMBER) {
+        if (write->rule->type == GK_TYPE_NUMBER) {
             write->base.number -= cost.items[i].amount.number;
             if (write->base.number <
-                (write->rule->min.value.type == GK_NIL ? 0 : write->rule->least))
+                (write->rule->min.value.type == GK_TYPE_NIL ? 0 : write->rule->least))
                 return false;
             continue;
         }
         gk_value amount = cost.items[i].amount.constant, least = write->rule->min.value;
-        if (amount.type != GK_INTEGER || !gk_add_to_write(write, gk_integer(-amount.as.integer)) ||
+        if (amount.type != GK_TYPE_INTEGER ||
+            !gk_add_to_write(write, gk_integer(-amount.as.integer)) ||
             write->base.integer < least.as.integer)
             return false;
     }
@@ -86,7 +87,8 @@ GK_INLINE bool plan_strike(gk_world *world, quick_cast *plan, const gk_ability_r
     plan->count = 2;
     return flat->attribute && flat->attribute != price->attribute &&
            plan_lone_change(world, paid, owner, price->attribute, -price->amount.number) &&
-           paid->rule->pool && (paid->base.number >= 0 || paid->rule->min.value.type != GK_NIL) &&
+           paid->rule->pool &&
+           (paid->base.number >= 0 || paid->rule->min.value.type != GK_TYPE_NIL) &&
            plan_lone_change(world, &plan->writes[1], target, flat->attribute, flat->number);
 }
 

@@ -78,7 +78,7 @@ GK_INLINE void give_modifiers(gk_world *world, gk_index effect, gk_terms terms,
         modifier->owner = effect;
         modifier->term = (uint16_t)i;
         modifier->op = (unsigned)terms.items[i].op & 15;
-        modifier->type = GK_NUMBER;
+        modifier->type = GK_TYPE_NUMBER;
         append_raw(world, GK_MODIFIERS, sizeof *modifier, &writes[i].record->modifiers, index);
         gk_make_write(&writes[i]);
         *chain = index;

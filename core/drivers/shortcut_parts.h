@@ -44,18 +44,18 @@ GK_INLINE bool gk_open_write(gk_world *world, gk_index entity, gk_name name,
     write->record =
         GK_RAW(world, gk_attribute_record, GK_ATTRIBUTES, gk_attribute_of(world, entity, name));
     write->rule = (const gk_attribute_rule *)(const void *)world->program.symbols.items[name]
-                      .rules[GK_ATTRIBUTE];
+                      .rules[GK_KIND_ATTRIBUTE];
     write->base = write->record->base;
     return write->record->flags == GK_ATTRIBUTE_PLAIN;
 }
 
 /* `amount` is a constant from the rules. */
 GK_INLINE bool gk_add_to_write(gk_quick_write *write, gk_value amount) {
-    if (write->record->type == GK_NUMBER) {
+    if (write->record->type == GK_TYPE_NUMBER) {
         write->base.number += gk_to_number(amount);
         return isfinite(write->base.number);
     }
-    if (amount.type != GK_INTEGER || !gk_sum(gk_integer(write->base.integer), amount, &amount))
+    if (amount.type != GK_TYPE_INTEGER || !gk_sum(gk_integer(write->base.integer), amount, &amount))
         return false;
     write->base.integer = amount.as.integer;
     return true;
@@ -72,7 +72,7 @@ GK_INLINE bool gk_fold_quickly(const gk_world *world, gk_index first, gk_index w
     bool has_percent = false;
     /* With none left, or only the new one, there is no list to walk. */
     if (first == without && !gk_modifier_at(world, first)->link.next &&
-        (!with || with->op == GK_ADD)) {
+        (!with || with->op == GK_OP_ADD)) {
         *value += with ? with->amount.number + 0.0 : 0;
         return true;
     }
@@ -85,12 +85,12 @@ GK_INLINE bool gk_fold_quickly(const gk_world *world, gk_index first, gk_index w
             return false;
         if ((at && at == without) || modifier->flags & (GK_MODIFIER_INHIBITED | GK_MODIFIER_OFF))
             continue;
-        if (op == GK_ADD) {
+        if (op == GK_OP_ADD) {
             add += operand;
-        } else if (op == GK_PERCENT) {
+        } else if (op == GK_OP_PERCENT) {
             percent += operand;
             has_percent = true;
-        } else if (op == GK_MULTIPLY) {
+        } else if (op == GK_OP_MULTIPLY) {
             multiply *= operand;
         } else {
             return false;

@@ -10,7 +10,7 @@ bool gk_close_bounded_write(gk_world *world, gk_quick_write *write, gk_index wit
         value = gk_clamp(value, &bounds);
     write->base.integer = value.as.integer;
     if ((write->record->modifiers || with) &&
-        (rule->type != GK_NUMBER ||
+        (rule->type != GK_TYPE_NUMBER ||
          !gk_fold_quickly(world, write->record->modifiers, without, with, &value.as.number) ||
          !isfinite(value.as.number)))
         return false;
@@ -20,7 +20,7 @@ bool gk_close_bounded_write(gk_world *world, gk_quick_write *write, gk_index wit
 
 GK_NOINLINE bool gk_quick_hit(gk_world *world, gk_index entity, const gk_flat_change *flat,
                               uint32_t count) {
-    gk_value amount = flat->rule->type == GK_NUMBER ? gk_number(flat->number) : flat->amount;
+    gk_value amount = flat->rule->type == GK_TYPE_NUMBER ? gk_number(flat->number) : flat->amount;
     gk_quick_write write;
     if (!gk_times_count(amount, count, &amount) ||
         !gk_open_write(world, entity, flat->attribute, &write) ||

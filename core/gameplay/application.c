@@ -43,7 +43,7 @@ static void check_arguments(gk_world *world, const pending_application *a) {
         if (amount == &rule->duration && a->delivery->duration != GK_OWN_DURATION)
             continue;
         if (gk_params_get(world, gk_extra_of(world, a->candidate)->params, amount->param).type ==
-            GK_NIL)
+            GK_TYPE_NIL)
             GK_RAISE(world, GK_ERROR_ARGUMENT, "%s needs the param \"%s\", which has no default",
                      rule->label.title, amount->param);
     }

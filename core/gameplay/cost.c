@@ -66,7 +66,7 @@ gk_kit_items gk_bill_for(gk_world *world, gk_intent *intent) {
         gk_kit_item *item = &bill.items[i];
         const gk_attribute_rule *attribute = gk_attribute_named(world, item->name);
         gk_subject subject = gk_intent_subject(world, intent, item->name);
-        if (attribute->type == GK_NUMBER)
+        if (attribute->type == GK_TYPE_NUMBER)
             item->value = gk_number(gk_to_number(item->value));
         gk_value adjusted = gk_adjusted(world, GK_ADJUST_COST, item->value, &subject);
         /* A discount stops at free. */
@@ -87,7 +87,7 @@ bool gk_can_pay(gk_world *world, gk_index owner, const gk_kit_item *item, gk_val
     *spare = gk_nil();
     if (!gk_attribute_of(world, owner, item->name))
         return false;
-    if (least.type == GK_NIL)
+    if (least.type == GK_TYPE_NIL)
         least = gk_zero_of(rule->type);
     if (!gk_difference(have, least, spare))
         *spare = have;

@@ -67,7 +67,7 @@ static void set_constant_amount(gk_world *world, gk_index modifier, const gk_eff
             gk_reraise(&world->context);
         gk_post_error(world);
         gk_modifier_set(world, modifier, gk_modifier_value(world, modifier),
-                        record->type == GK_NIL);
+                        record->type == GK_TYPE_NIL);
     } else if (gk_modifier_set(world, modifier, value, false)) {
         gk_modifier_changed(world, modifier);
     }

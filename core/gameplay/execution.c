@@ -39,7 +39,7 @@ static gk_blow blow_of_line(gk_world *world, gk_terms line, gk_index attribute,
                             const gk_place *place) {
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
     gk_blow blow = {attribute, gk_nil(), gk_nil()};
-    if (line.count == 1 && line.items->op == GK_ADD) {
+    if (line.count == 1 && line.items->op == GK_OP_ADD) {
         blow.amount = gk_fit_attribute(world, rule, line_operand(world, line.items, place), true);
         return blow;
     }

@@ -41,7 +41,7 @@ gk_grant_record *gk_change_grant(gk_world *world, gk_index entity, gk_name abili
 void gk_grant_directly(gk_world *world, gk_index entity, gk_name ability, gk_value level) {
     gk_grant_record *record = gk_change_grant(world, entity, ability);
     record->direct = true;
-    record->has_level = level.type != GK_NIL;
+    record->has_level = level.type != GK_TYPE_NIL;
     record->level = gk_to_number(level) + 0.0;
 }
 

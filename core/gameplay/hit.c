@@ -12,12 +12,12 @@ static gk_hit describe_hit(gk_world *world, gk_index effect, const gk_blow *blow
     const gk_attribute_record *attribute = gk_attribute_at(world, blow->attribute);
     gk_hit hit;
     hit.attribute = attribute->name;
-    hit.effect = record->name;
+    hit.effect_name = record->name;
     hit.ability = gk_extra_of(world, effect)->ability;
     hit.amount = blow->amount;
     hit.source = gk_entity_handle(world, gk_living_entity(world, record->source));
     hit.target = gk_entity_handle(world, attribute->entity);
-    hit.from = gk_effect_handle(world, effect);
+    hit.effect = gk_effect_handle(world, effect);
     hit.params = gk_params_list(world, gk_extra_of(world, effect)->params);
     if (hit.params.count)
         hit.params = gk_scratch_params(&world->context, &world->scratch, hit.params);
@@ -33,7 +33,7 @@ void gk_land(gk_world *world, gk_index effect, gk_blow blow) {
     if (numeric && gk_entity_at(world, hit->target.slot)->reactive &&
         gk_to_number(blow.amount) != 0)
         hit->amount = gk_intercept(world, *hit);
-    if (blow.base.type == GK_NIL || !gk_values_equal(hit->amount, blow.amount))
+    if (blow.base.type == GK_TYPE_NIL || !gk_values_equal(hit->amount, blow.amount))
         blow.base = gk_base_plus(world, blow.attribute, hit->amount);
     if (numeric)
         landed.base_before = gk_stored_base(world, blow.attribute);

@@ -26,7 +26,7 @@ gk_index gk_ledger_add_operation(gk_world *world, gk_index entry, gk_op op, gk_v
 }
 
 static gk_blob live_reads_of(gk_world *world, gk_terms terms, bool has_source) {
-    gk_ledger_read reads[GK_MAX + 1];
+    gk_ledger_read reads[GK_OP_MAX + 1];
     bool any = false;
     GK_ZERO(reads);
     for (size_t i = 0; i < terms.count; i++) {

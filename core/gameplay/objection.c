@@ -127,7 +127,7 @@ static void check_cost(gk_world *world, hearing *h) {
         double cost = gk_to_number(item->value), has = gk_to_number(spare);
         /* Enough digits to tell the two apart. */
         int digits = fabs(cost - has) < fabs(cost) * 1e-13 ? 17 : 14;
-        if (spare.type == GK_NIL)
+        if (spare.type == GK_TYPE_NIL)
             GK_SAY(world, "costs %s, which the owner lacks", gk_text_of(world, item->name));
         else
             GK_SAY(world, "costs %.*g %s, but the owner has %.*g", digits, cost,

@@ -27,7 +27,7 @@ bool gk_tag_is_allowed(const gk_program *program, gk_name tag) {
 
 gk_value gk_listed_base(const gk_program *program, gk_name archetype, gk_name attribute) {
     const gk_archetype_rule *rule =
-        (const gk_archetype_rule *)gk_program_find(program, GK_ARCHETYPE, archetype);
+        (const gk_archetype_rule *)gk_program_find(program, GK_KIND_ARCHETYPE, archetype);
     for (size_t i = 0; rule && i < rule->kit.attributes.count; i++)
         if (rule->kit.attributes.items[i].name == attribute)
             return rule->kit.attributes.items[i].value;
@@ -36,11 +36,11 @@ gk_value gk_listed_base(const gk_program *program, gk_name archetype, gk_name at
 
 gk_value gk_default_base(const gk_program *program, gk_name archetype, gk_name attribute) {
     const gk_attribute_rule *rule =
-        (const gk_attribute_rule *)gk_program_find(program, GK_ATTRIBUTE, attribute);
+        (const gk_attribute_rule *)gk_program_find(program, GK_KIND_ATTRIBUTE, attribute);
     if (!rule || rule->derived || rule->meta || rule->get.fn)
         return gk_nil();
     gk_value listed = gk_listed_base(program, archetype, attribute);
-    return listed.type != GK_NIL || rule->starts_full ? listed : rule->base;
+    return listed.type != GK_TYPE_NIL || rule->starts_full ? listed : rule->base;
 }
 
 void gk_add_lacking_attributes(gk_world *world, gk_index entity, const gk_name *names,
@@ -57,8 +57,8 @@ void gk_migrate_attribute_list(gk_world *world, gk_index entity) {
     gk_name archetype = gk_entity_at(world, entity)->archetype;
     const gk_archetype_rule *rule = gk_archetype_named(world, archetype);
     if (!archetype) {
-        gk_add_lacking_attributes(world, entity, world->program.defined[GK_ATTRIBUTE].items,
-                                  world->program.defined[GK_ATTRIBUTE].count);
+        gk_add_lacking_attributes(world, entity, world->program.defined[GK_KIND_ATTRIBUTE].items,
+                                  world->program.defined[GK_KIND_ATTRIBUTE].count);
         return;
     }
     if (rule)
@@ -88,7 +88,7 @@ static void gain_kit_abilities(gk_world *world, gk_index entity, gk_kit_items ol
         gk_name ability = now.items[i].name;
         bool had = gk_grant_at(world, gk_grant_of(world, entity, ability))->direct;
         for (size_t j = 0; j < old.count; j++)
-            had |= gk_current_name(&world->program, GK_ABILITY, old.items[j].name) == ability;
+            had |= gk_current_name(&world->program, GK_KIND_ABILITY, old.items[j].name) == ability;
         if (!had)
             gk_grant_directly(world, entity, ability, now.items[i].value);
     }
@@ -98,7 +98,7 @@ static size_t count_uses_of(const gk_world *world, const gk_use *uses, size_t co
                             gk_name effect) {
     size_t found = 0;
     for (size_t i = 0; i < count; i++)
-        found += gk_current_name(&world->program, GK_EFFECT, uses[i].effect) == effect;
+        found += gk_current_name(&world->program, GK_KIND_EFFECT, uses[i].effect) == effect;
     return found;
 }
 

@@ -46,7 +46,7 @@ static const char *current_capture_key(gk_world *world, const gk_effect_rule *ru
         return key;
     gk_name name = gk_names_find(&world->names, text);
     const gk_attribute_rule *attribute =
-        gk_attribute_named(world, gk_current_name(&world->program, GK_ATTRIBUTE, name));
+        gk_attribute_named(world, gk_current_name(&world->program, GK_KIND_ATTRIBUTE, name));
     if (!attribute || (attribute->type != capture->value.type &&
                        !(gk_is_numeric(attribute->type) && gk_is_numeric(capture->value.type))))
         return NULL;
@@ -83,7 +83,8 @@ bool gk_migrate_captures(gk_world *world, gk_index effect) {
         gk_edit_extra_of(world, effect)->captures = stored = fresh;
     }
     for (size_t i = 0; i < rule->snapshots.count; i++)
-        if (gk_params_get(world, stored, rule->snapshots.items[i]->snapshot_key).type == GK_NIL)
+        if (gk_params_get(world, stored, rule->snapshots.items[i]->snapshot_key).type ==
+            GK_TYPE_NIL)
             return true;
     return false;
 }
@@ -104,7 +105,7 @@ static void fit_stacks_and_expiries(gk_world *world, gk_index effect, bool timed
 static bool amounts_agree(const gk_world *world, const gk_amount *old, const gk_amount *now) {
     return old->kind == now->kind && old->read == now->read && old->scale == now->scale &&
            old->offset == now->offset && gk_values_equal(old->constant, now->constant) &&
-           gk_current_name(&world->program, GK_ATTRIBUTE, old->attribute) == now->attribute &&
+           gk_current_name(&world->program, GK_KIND_ATTRIBUTE, old->attribute) == now->attribute &&
            (!now->param || strcmp(old->param, now->param) == 0) &&
            old->points.count == now->points.count &&
            (now->points.count == 0 ||

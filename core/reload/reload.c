@@ -38,9 +38,9 @@ static void end_effects_that_go(gk_world *world, gk_reload *reload, gk_index ent
     GK_EACH_REMOVING (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects) {
         const gk_label *old = &gk_rule_of_effect(world, effect)->label;
         const gk_effect_rule *next =
-            (const gk_effect_rule *)successor_in(&reload->other, GK_EFFECT, old->name);
+            (const gk_effect_rule *)successor_in(&reload->other, GK_KIND_EFFECT, old->name);
         if (!next || next->duration.kind == GK_MAGNITUDE_NONE) {
-            gk_reload_lose(reload, GK_EFFECT, old);
+            gk_reload_lose(reload, GK_KIND_EFFECT, old);
             gk_effect_end(world, effect, GK_END_RELOAD);
         }
     }
@@ -49,7 +49,7 @@ static void end_effects_that_go(gk_world *world, gk_reload *reload, gk_index ent
 static void end_casts_that_go(gk_world *world, const gk_reload *reload, gk_index entity) {
     GK_EACH_REMOVING (world, GK_CASTS, cast, gk_entity_at(world, entity)->casts) {
         const gk_ability_rule *next = (const gk_ability_rule *)successor_in(
-            &reload->other, GK_ABILITY, gk_cast_at(world, cast)->name);
+            &reload->other, GK_KIND_ABILITY, gk_cast_at(world, cast)->name);
         if (!next || !next->activate.fn)
             gk_end_cast(world, cast, GK_END_RELOAD);
     }
@@ -82,8 +82,8 @@ static void put_amounts_back(gk_world *world, const lifted_effect *lifted) {
         bool dynamic = gk_modifier_at(world, modifier)->flags & GK_MODIFIER_DYNAMIC;
         for (size_t i = 0; dynamic && i < old.count; i++) {
             gk_value amount = lifted->amounts[i];
-            if (amount.type == GK_NIL || old.items[i].op != term->op ||
-                gk_current_name(&world->program, GK_ATTRIBUTE, old.items[i].attribute) !=
+            if (amount.type == GK_TYPE_NIL || old.items[i].op != term->op ||
+                gk_current_name(&world->program, GK_KIND_ATTRIBUTE, old.items[i].attribute) !=
                     term->attribute)
                 continue;
             if (gk_fit_operand(world, &amount, term->op, term->attribute, 1, rule->label.title) ==
@@ -144,10 +144,11 @@ static void put_effects_back(gk_world *world, lifted_effects lifted, const gk_ti
 
 static gk_name rename_archetype(gk_world *world, gk_reload *reload, gk_index entity) {
     gk_name old = gk_entity_at(world, entity)->archetype;
-    gk_name name = gk_current_name(&world->program, GK_ARCHETYPE, old);
+    gk_name name = gk_current_name(&world->program, GK_KIND_ARCHETYPE, old);
     /* One that is gone keeps its name, since an entity with none would gain every attribute. */
     if (!name)
-        gk_reload_lose(reload, GK_ARCHETYPE, gk_program_find(&reload->other, GK_ARCHETYPE, old));
+        gk_reload_lose(reload, GK_KIND_ARCHETYPE,
+                       gk_program_find(&reload->other, GK_KIND_ARCHETYPE, old));
     else if (name != old)
         gk_edit_entity(world, entity)->archetype = name;
     return old;
@@ -155,8 +156,8 @@ static gk_name rename_archetype(gk_world *world, gk_reload *reload, gk_index ent
 
 static void add_archetype_gains(gk_world *world, const gk_reload *reload, gk_index entity,
                                 gk_name old_archetype) {
-    const gk_archetype_rule *old =
-        (const gk_archetype_rule *)gk_program_find(&reload->other, GK_ARCHETYPE, old_archetype);
+    const gk_archetype_rule *old = (const gk_archetype_rule *)gk_program_find(
+        &reload->other, GK_KIND_ARCHETYPE, old_archetype);
     if (old)
         gk_migrate_entity(world, entity, &old->kit);
 }

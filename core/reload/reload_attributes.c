@@ -8,16 +8,16 @@
 
 const gk_attribute_rule *gk_attribute_heir(gk_world *world, const gk_program *next, gk_index entity,
                                            gk_name name) {
-    gk_name heir = gk_current_name(next, GK_ATTRIBUTE, name);
+    gk_name heir = gk_current_name(next, GK_KIND_ATTRIBUTE, name);
     if (heir && heir != name) {
         gk_names own = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
         for (size_t i = 0; i < own.count && own.items[i] != name; i++)
-            if (gk_current_name(next, GK_ATTRIBUTE, own.items[i]) == heir)
+            if (gk_current_name(next, GK_KIND_ATTRIBUTE, own.items[i]) == heir)
                 return NULL;
         if (gk_attribute_of(world, entity, heir))
             return NULL;
     }
-    return (const gk_attribute_rule *)gk_program_find(next, GK_ATTRIBUTE, heir);
+    return (const gk_attribute_rule *)gk_program_find(next, GK_KIND_ATTRIBUTE, heir);
 }
 
 static void discard_attribute(gk_world *world, gk_index attribute) {
@@ -69,7 +69,7 @@ static void rename_attribute_record(gk_world *world, gk_index attribute, gk_name
 
 /* Not through gk_write_base: a new default is no change for `before_change` to judge. */
 static void follow_default_base(gk_world *world, gk_index attribute, gk_value base) {
-    if (base.type == GK_NIL || gk_values_equal(base, gk_stored_base(world, attribute)))
+    if (base.type == GK_TYPE_NIL || gk_values_equal(base, gk_stored_base(world, attribute)))
         return;
     gk_touch(world, attribute);
     gk_attribute_record *record = gk_edit_attribute(world, attribute);
@@ -86,7 +86,7 @@ static void carry_attribute(gk_world *world, const gk_reload *reload, gk_index e
     gk_index attribute = gk_attribute_of(world, entity, name);
     const gk_attribute_rule *rule = gk_attribute_heir(world, &world->program, entity, name);
     const gk_attribute_rule *old =
-        (const gk_attribute_rule *)gk_program_find(&reload->other, GK_ATTRIBUTE, name);
+        (const gk_attribute_rule *)gk_program_find(&reload->other, GK_KIND_ATTRIBUTE, name);
     if (!rule) {
         discard_attribute(world, attribute);
         return;
@@ -125,9 +125,9 @@ static void rename_ledger_reads(gk_world *world, const gk_reload *reload, gk_blo
         (gk_ledger_read *)gk_edit_bytes(world, GK_ARENA, blob.offset, blob.size);
     for (size_t i = 0; i < blob.size / sizeof *reads; i++) {
         const gk_attribute_rule *old = (const gk_attribute_rule *)gk_program_find(
-            &reload->other, GK_ATTRIBUTE, reads[i].attribute);
+            &reload->other, GK_KIND_ATTRIBUTE, reads[i].attribute);
         const gk_attribute_rule *rule = gk_attribute_named(
-            world, gk_current_name(&world->program, GK_ATTRIBUTE, reads[i].attribute));
+            world, gk_current_name(&world->program, GK_KIND_ATTRIBUTE, reads[i].attribute));
         bool fits =
             old && rule &&
             (old->type == rule->type || (gk_is_numeric(old->type) && gk_is_numeric(rule->type)));
@@ -158,8 +158,8 @@ static bool refit_ledger_operations(gk_world *world, gk_index entry, bool rename
 
 static bool carry_ledger_entry(gk_world *world, gk_reload *reload, gk_index entry) {
     gk_ledger_record *record = gk_edit_ledger(world, entry);
-    gk_name name = gk_current_name(&world->program, GK_ATTRIBUTE, record->attribute);
-    gk_name condition = gk_current_name(&world->program, GK_CONDITION, record->condition);
+    gk_name name = gk_current_name(&world->program, GK_KIND_ATTRIBUTE, record->attribute);
+    gk_name condition = gk_current_name(&world->program, GK_KIND_CONDITION, record->condition);
     bool renamed = name != record->attribute;
     if (!name || gk_attribute_named(world, name)->meta)
         return false;
@@ -167,8 +167,8 @@ static bool carry_ledger_entry(gk_world *world, gk_reload *reload, gk_index entr
     if (condition)
         record->condition = condition;
     else
-        gk_reload_lose(reload, GK_CONDITION,
-                       gk_program_find(&reload->other, GK_CONDITION, record->condition));
+        gk_reload_lose(reload, GK_KIND_CONDITION,
+                       gk_program_find(&reload->other, GK_KIND_CONDITION, record->condition));
     if (record->reads.size)
         rename_ledger_reads(world, reload, record->reads);
     gk_reload_test(world, record->when);

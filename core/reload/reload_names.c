@@ -60,11 +60,11 @@ static gk_index rename_grant(gk_world *world, gk_index grant, gk_name name) {
 static void carry_grant(gk_world *world, gk_reload *reload, gk_index entity, gk_name old_name) {
     gk_index grant = gk_grant_of(world, entity, old_name);
     const gk_ability_rule *old =
-        (const gk_ability_rule *)gk_program_find(&reload->other, GK_ABILITY, old_name);
+        (const gk_ability_rule *)gk_program_find(&reload->other, GK_KIND_ABILITY, old_name);
     const gk_ability_rule *rule =
-        gk_ability_named(world, gk_current_name(&world->program, GK_ABILITY, old_name));
+        gk_ability_named(world, gk_current_name(&world->program, GK_KIND_ABILITY, old_name));
     if (!rule) {
-        gk_reload_lose(reload, GK_ABILITY, &old->label);
+        gk_reload_lose(reload, GK_KIND_ABILITY, &old->label);
         gk_grant_free(world, grant);
         return;
     }
@@ -94,17 +94,17 @@ static void redirect_effect_tags(gk_world *world, gk_index effect) {
 static void rename_effect(gk_world *world, gk_index effect) {
     gk_effect_record *record = gk_edit_effect(world, effect);
     gk_name ability = gk_extra_of(world, effect)->ability;
-    record->name = gk_current_name(&world->program, GK_EFFECT, record->name);
+    record->name = gk_current_name(&world->program, GK_KIND_EFFECT, record->name);
     if (ability)
         gk_edit_extra_of(world, effect)->ability =
-            gk_current_name(&world->program, GK_ABILITY, ability);
+            gk_current_name(&world->program, GK_KIND_ABILITY, ability);
     if (gk_extra_of(world, effect)->tags.size)
         redirect_effect_tags(world, effect);
 }
 
 static void rename_cast(gk_world *world, gk_index cast) {
     gk_cast_record *record = gk_edit_cast(world, cast);
-    record->name = gk_current_name(&world->program, GK_ABILITY, record->name);
+    record->name = gk_current_name(&world->program, GK_KIND_ABILITY, record->name);
     record->awaited_tag = gk_current_tag(&world->program, record->awaited_tag);
     gk_reload_test(world, record->awaited_test);
 }

@@ -12,12 +12,12 @@ void gk_reload_lose(gk_reload *reload, gk_kind kind, const gk_label *old) {
 static void check_attribute_use(gk_reload *reload, const gk_attribute_rule *old,
                                 const gk_attribute_rule *heir) {
     if (!heir || heir->type != old->type || (heir->meta && !old->meta))
-        gk_reload_lose(reload, GK_ATTRIBUTE, &old->label);
+        gk_reload_lose(reload, GK_KIND_ATTRIBUTE, &old->label);
 }
 
 static const gk_attribute_rule *attribute_successor(const gk_program *next, gk_name name) {
-    return (const gk_attribute_rule *)gk_program_find(next, GK_ATTRIBUTE,
-                                                      gk_current_name(next, GK_ATTRIBUTE, name));
+    return (const gk_attribute_rule *)gk_program_find(
+        next, GK_KIND_ATTRIBUTE, gk_current_name(next, GK_KIND_ATTRIBUTE, name));
 }
 
 static void count_attribute_losses(gk_world *world, gk_reload *reload, gk_index entity) {
@@ -55,12 +55,12 @@ void gk_reload_check_attributes(gk_world *world, gk_reload *reload) {
     GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities)
         count_attribute_losses(world, reload, entity);
     world->text.count = 0;
-    for (size_t i = 0; !reload->force && i < world->program.defined[GK_ATTRIBUTE].count; i++) {
-        if (!reload->losses[GK_ATTRIBUTE][i])
+    for (size_t i = 0; !reload->force && i < world->program.defined[GK_KIND_ATTRIBUTE].count; i++) {
+        if (!reload->losses[GK_KIND_ATTRIBUTE][i])
             continue;
         gk_text_add(&world->context, &world->text, "%s", world->text.count ? "\n" : "");
         describe_attribute_loss(
-            world, gk_attribute_named(world, world->program.defined[GK_ATTRIBUTE].items[i]),
+            world, gk_attribute_named(world, world->program.defined[GK_KIND_ATTRIBUTE].items[i]),
             &reload->other);
         gk_text_add(&world->context, &world->text,
                     ", but it is in use; put it back, use renamed_from, or reload with force");
@@ -79,7 +79,7 @@ static void describe_loss(gk_world *world, gk_kind kind, const gk_label *old, ui
                                                         ""};
     const gk_label *heir =
         gk_program_find(&world->program, kind, gk_current_name(&world->program, kind, old->name));
-    if (kind == GK_ATTRIBUTE)
+    if (kind == GK_KIND_ATTRIBUTE)
         describe_attribute_loss(world, (const gk_attribute_rule *)old, &world->program);
     else
         gk_text_add(&world->context, &world->text, "%s: %s", (heir ? heir : old)->title,

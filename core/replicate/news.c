@@ -89,7 +89,7 @@ gk_news gk_news_of(const gk_world *world, const gk_call *call) {
     }
     news.actor =
         cast ? gk_actor_of_cast(world, cast)
-             : gk_actor_of_effect(world, gk_effect_index(world, hit ? hit->from : call->effect));
+             : gk_actor_of_effect(world, gk_effect_index(world, hit ? hit->effect : call->effect));
     return news;
 }
 
@@ -151,7 +151,8 @@ void gk_encode_news(const gk_encoder *encoder, const gk_news *news) {
 
 static void decode_actor(gk_decoder *decoder, gk_reader *in, gk_actor *actor) {
     actor->serial = gk_scan_uint(in, GK_MAX_SERIAL);
-    actor->name = gk_decode_definition(decoder, in, actor->is_cast ? GK_ABILITY : GK_EFFECT, false);
+    actor->name =
+        gk_decode_definition(decoder, in, actor->is_cast ? GK_KIND_ABILITY : GK_KIND_EFFECT, false);
     actor->entity = gk_scan_uint(in, GK_MAX_SERIAL);
     actor->source = gk_scan_uint(in, GK_MAX_SERIAL);
     actor->target = gk_scan_uint(in, GK_MAX_SERIAL);
@@ -166,7 +167,7 @@ static void decode_actor(gk_decoder *decoder, gk_reader *in, gk_actor *actor) {
         else if (tag == GK_SECTION_KEY)
             actor->key = gk_decode_text(decoder, &body);
         else if (tag == GK_SECTION_ABILITY)
-            actor->ability = gk_decode_definition(decoder, &body, GK_ABILITY, false);
+            actor->ability = gk_decode_definition(decoder, &body, GK_KIND_ABILITY, false);
         else
             gk_skip_section(in, tag);
     }
@@ -175,9 +176,9 @@ static void decode_actor(gk_decoder *decoder, gk_reader *in, gk_actor *actor) {
 static gk_name decode_news_name(gk_decoder *decoder, gk_reader *in, gk_notice notice) {
     if (notice == GK_ON_EVENT || notice == GK_ON_CUE)
         return gk_decode_tag(decoder, in);
-    gk_kind kind = notice <= GK_ON_HIT              ? GK_ATTRIBUTE
-                   : notice <= GK_ON_EFFECT_REFUSED ? GK_EFFECT
-                                                    : GK_ABILITY;
+    gk_kind kind = notice <= GK_ON_HIT              ? GK_KIND_ATTRIBUTE
+                   : notice <= GK_ON_EFFECT_REFUSED ? GK_KIND_EFFECT
+                                                    : GK_KIND_ABILITY;
     return gk_decode_definition(decoder, in, kind, false);
 }
 

@@ -126,12 +126,12 @@ static uint32_t land_relayed_hit(gk_relay *relay, const gk_news *news, gk_index 
     gk_landed_hit landed;
     GK_ZERO(landed);
     landed.hit.attribute = news->name;
-    landed.hit.effect = news->actor.name;
+    landed.hit.effect_name = news->actor.name;
     landed.hit.ability = news->actor.ability;
     landed.hit.amount = news->value;
     landed.hit.source = relayed_handle(relay, news->source);
     landed.hit.target = gk_entity_handle(world, entity);
-    landed.hit.from = gk_effect_handle(world, effect);
+    landed.hit.effect = gk_effect_handle(world, effect);
     landed.hit.params = gk_scratch_params(&world->context, &world->scratch, news->params);
     landed.hit.tags = gk_effect_tags(world, effect, true);
     *GK_ADD_TO(world, hits) = landed;

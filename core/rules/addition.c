@@ -144,13 +144,13 @@ void gk_addition_link(gk_addition *addition, gk_context *context, gk_name_table 
         declare_definitions(addition, (gk_kind)kind);
     /* Each step reads only the names of what comes after it. */
     gk_link_tag_clauses(addition);
-    link_each_draft(addition, GK_CURVE, link_curve_draft);
-    link_each_draft(addition, GK_CONDITION, link_function_draft);
-    link_each_draft(addition, GK_CALCULATOR, link_function_draft);
-    link_each_draft(addition, GK_ATTRIBUTE, gk_outline_attribute);
+    link_each_draft(addition, GK_KIND_CURVE, link_curve_draft);
+    link_each_draft(addition, GK_KIND_CONDITION, link_function_draft);
+    link_each_draft(addition, GK_KIND_CALCULATOR, link_function_draft);
+    link_each_draft(addition, GK_KIND_ATTRIBUTE, gk_outline_attribute);
     gk_link_attributes(addition);
     gk_link_effects(addition);
-    link_each_draft(addition, GK_ABILITY, gk_link_ability);
+    link_each_draft(addition, GK_KIND_ABILITY, gk_link_ability);
     gk_link_archetypes(addition);
     gk_link_hook_clauses(addition);
     if (lines->count)

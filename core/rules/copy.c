@@ -33,7 +33,7 @@ static void own_strings(gk_rules *rules, gk_strings *strings) {
 
 /* A string that is missing or too long is left out, for the linker to report. */
 static void own_value(gk_rules *rules, gk_value *value) {
-    if (value->type != GK_STRING)
+    if (value->type != GK_TYPE_STRING)
         return;
     if (value->as.string && value->length <= GK_MAX_STRING_LENGTH)
         *value = gk_scratch_value(&rules->context, &rules->memory, *value);

@@ -54,7 +54,7 @@ static void start_definition(gk_def *def, size_t size, const char *name) {
 gk_attribute_def gk_default_attribute(const char *name) {
     gk_attribute_def attribute;
     start_definition((gk_def *)&attribute, sizeof attribute, name);
-    attribute.type = GK_NUMBER;
+    attribute.type = GK_TYPE_NUMBER;
     attribute.derive_scale = 1;
     return attribute;
 }

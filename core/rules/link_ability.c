@@ -4,7 +4,7 @@
 
 static gk_price link_price(const gk_linker *linker, const gk_cost *cost) {
     const gk_attribute_rule *attribute = gk_link_spendable(linker, cost->attribute);
-    gk_amount_use use = {"the amount", attribute ? attribute->type : GK_NUMBER, false, false};
+    gk_amount_use use = {"the amount", attribute ? attribute->type : GK_TYPE_NUMBER, false, false};
     gk_price price = {attribute ? attribute->label.name : 0,
                       gk_link_amount(linker, &cost->amount, &use)};
     if (!attribute)
@@ -23,7 +23,7 @@ static gk_price link_price(const gk_linker *linker, const gk_cost *cost) {
 }
 
 static const gk_effect_rule *link_optional_effect(const gk_linker *linker, const char *name) {
-    return name ? (const gk_effect_rule *)gk_link_lookup_text(linker, GK_EFFECT, name) : NULL;
+    return name ? (const gk_effect_rule *)gk_link_lookup_text(linker, GK_KIND_EFFECT, name) : NULL;
 }
 
 static void link_ability_cost(const gk_linker *linker, const gk_ability_def *def,

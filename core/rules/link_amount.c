@@ -3,7 +3,7 @@
 
 static gk_value link_amount_constant(const gk_linker *linker, gk_value value,
                                      const gk_amount_use *use) {
-    if (use->endless && value.type == GK_NUMBER && value.as.number == GK_FOREVER)
+    if (use->endless && value.type == GK_TYPE_NUMBER && value.as.number == GK_FOREVER)
         return value;
     /* An integer attribute is rounded once, at the end, so a fraction stays as it is. */
     gk_value checked = gk_link_value(linker, use->what, value, use->type, GK_ROUND_NEAREST);
@@ -19,7 +19,7 @@ static void link_amount_curve(const gk_linker *linker, const gk_magnitude *magni
         amount->points = gk_link_points(linker, magnitude->points);
         return;
     }
-    const gk_label *curve = gk_link_lookup_text(linker, GK_CURVE, magnitude->name);
+    const gk_label *curve = gk_link_lookup_text(linker, GK_KIND_CURVE, magnitude->name);
     if (curve)
         amount->points = ((const gk_curve_rule *)curve)->points;
 }
@@ -52,7 +52,7 @@ static void link_amount_param(const gk_linker *linker, const gk_magnitude *magni
                               const gk_amount_use *use, gk_amount *amount) {
     const char *name = gk_check_name(linker, "param", magnitude->name) ? magnitude->name : "";
     amount->param = gk_scratch_text(linker->context, linker->memory, name, strlen(name));
-    if (magnitude->value.type != GK_NIL)
+    if (magnitude->value.type != GK_TYPE_NIL)
         amount->constant = link_amount_constant(linker, magnitude->value, use);
 }
 
@@ -92,13 +92,13 @@ gk_amount gk_link_amount(const gk_linker *linker, const gk_magnitude *magnitude,
 }
 
 gk_amount gk_link_number(const gk_linker *linker, const char *what, const gk_magnitude *magnitude) {
-    gk_amount_use use = {what, GK_NUMBER, false, false};
+    gk_amount_use use = {what, GK_TYPE_NUMBER, false, false};
     return gk_link_amount(linker, magnitude, &use);
 }
 
 gk_amount gk_link_duration(const gk_linker *linker, const char *what, const gk_magnitude *magnitude,
                            bool may_be_zero) {
-    gk_amount_use use = {what, GK_NUMBER, true, false};
+    gk_amount_use use = {what, GK_TYPE_NUMBER, true, false};
     gk_amount amount = gk_link_amount(linker, magnitude, &use);
     if (amount.kind == GK_MAGNITUDE_CONSTANT && gk_is_finite(magnitude->value))
         gk_link_seconds(linker, what, gk_to_number(magnitude->value), may_be_zero);
@@ -116,9 +116,9 @@ gk_gate gk_link_condition(const gk_linker *linker, const gk_condition *condition
                   "params are for a named condition; add its name or remove them");
     gate.test = gk_link_query(linker, condition->query);
     gate.hook = condition->hook;
-    gate.name = gk_link_reference(linker, GK_CONDITION, condition->name);
+    gate.name = gk_link_reference(linker, GK_KIND_CONDITION, condition->name);
     if (gate.name) {
-        const gk_label *named = gk_program_find(linker->program, GK_CONDITION, gate.name);
+        const gk_label *named = gk_program_find(linker->program, GK_KIND_CONDITION, gate.name);
         gate.hook = ((const gk_function_rule *)named)->hook;
         gate.params = gk_link_params(linker, condition->params);
     }
@@ -127,6 +127,6 @@ gk_gate gk_link_condition(const gk_linker *linker, const gk_condition *condition
 
 gk_hook gk_link_calculator(const gk_linker *linker, const char *name, gk_hook hook) {
     gk_mistake_if(linker, name && hook.fn, "give a calculator's name or a function, not both");
-    const gk_label *named = name ? gk_link_lookup_text(linker, GK_CALCULATOR, name) : NULL;
+    const gk_label *named = name ? gk_link_lookup_text(linker, GK_KIND_CALCULATOR, name) : NULL;
     return named ? ((const gk_function_rule *)named)->hook : hook;
 }

@@ -77,14 +77,14 @@ static void link_archetype_draft(const gk_linker *linker, const gk_draft *draft)
     if (!def->extends)
         return;
     const gk_archetype_rule *parent = (const gk_archetype_rule *)gk_link_lookup_text(
-        gk_in_field(linker, "extends"), GK_ARCHETYPE, def->extends);
+        gk_in_field(linker, "extends"), GK_KIND_ARCHETYPE, def->extends);
     if (!parent)
         return;
     kit->attributes = inherit_kit_items(linker, parent->kit.attributes, kit->attributes);
     kit->abilities = inherit_kit_items(linker, parent->kit.abilities, kit->abilities);
     kit->tags = inherit_tags(linker, parent->kit.tags, kit->tags);
     kit->effects = inherit_effects(linker, parent->kit.effects, kit->effects);
-    if (kit->level.type == GK_NIL)
+    if (kit->level.type == GK_TYPE_NIL)
         kit->level = parent->kit.level;
     rule->calculate = inherit_calculations(linker, parent->calculate, rule->calculate);
 }
@@ -94,7 +94,7 @@ static void list_archetype_needs(const gk_def *def, const char *names[GK_MAX_NEE
 }
 
 void gk_link_archetypes(gk_addition *addition) {
-    gk_needs needs = {GK_ARCHETYPE, "remove one extends", list_archetype_needs,
+    gk_needs needs = {GK_KIND_ARCHETYPE, "remove one extends", list_archetype_needs,
                       link_archetype_draft};
     gk_walk_needs(addition, &needs);
 }

@@ -7,9 +7,9 @@
 void gk_outline_attribute(const gk_linker *linker, const gk_draft *draft) {
     const gk_attribute_def *def = (const gk_attribute_def *)draft->def;
     gk_attribute_rule *rule = (gk_attribute_rule *)draft->rule;
-    bool untyped = gk_mistake_if(linker, def->type < GK_NUMBER || def->type > GK_STRING,
+    bool untyped = gk_mistake_if(linker, def->type < GK_TYPE_NUMBER || def->type > GK_TYPE_STRING,
                                  "type must be number, integer, boolean or string");
-    rule->type = untyped ? GK_NUMBER : def->type;
+    rule->type = untyped ? GK_TYPE_NUMBER : def->type;
     if (gk_check_choice(linker, "gk_round", (int)def->round, GK_ROUND_CEIL))
         rule->round = def->round;
     rule->pool = def->pool;
@@ -18,7 +18,7 @@ void gk_outline_attribute(const gk_linker *linker, const gk_draft *draft) {
 }
 
 static bool bound_is_set(const gk_bound *bound) {
-    return bound->attribute || bound->value.type != GK_NIL;
+    return bound->attribute || bound->value.type != GK_TYPE_NIL;
 }
 
 static void check_attribute_type_fits(const gk_linker *linker, const gk_attribute_def *def,
@@ -37,7 +37,7 @@ static void check_attribute_type_fits(const gk_linker *linker, const gk_attribut
                 linker, GK_ERROR_TYPE,
                 "%s is for numbers and integers, and this is %s; remove it or change the type",
                 numeric[i].field, gk_type_phrase(type));
-    gk_mistake_if(linker, def->round != GK_ROUND_NEAREST && type != GK_INTEGER,
+    gk_mistake_if(linker, def->round != GK_ROUND_NEAREST && type != GK_TYPE_INTEGER,
                   "round is for integers; add type = \"integer\" or remove it");
 }
 
@@ -73,9 +73,9 @@ static gk_name link_numeric_reference(const gk_linker *linker, const char *name)
 static gk_limit link_bound(const gk_linker *linker, const char *field, const gk_bound *bound,
                            gk_type type, gk_round inwards) {
     gk_limit limit = {gk_nil(), 0};
-    if (bound->value.type != GK_NIL)
+    if (bound->value.type != GK_TYPE_NIL)
         limit.value = gk_link_value(gk_in_field(linker, NULL), field, bound->value, type, inwards);
-    gk_mistake_if(gk_in_field(linker, field), bound->attribute && bound->value.type != GK_NIL,
+    gk_mistake_if(gk_in_field(linker, field), bound->attribute && bound->value.type != GK_TYPE_NIL,
                   "give a number or an attribute's name, not both");
     limit.attribute = link_numeric_reference(linker, bound->attribute);
     return limit;
@@ -85,9 +85,9 @@ static void link_attribute_numbers(const gk_linker *linker, const gk_attribute_d
                                    gk_attribute_rule *rule) {
     rule->min = link_bound(linker, "min", &def->min, rule->type, GK_ROUND_CEIL);
     rule->max = link_bound(linker, "max", &def->max, rule->type, GK_ROUND_FLOOR);
-    rule->least = rule->min.value.type != GK_NIL ? gk_to_number(rule->min.value) : -DBL_MAX;
-    rule->most = rule->max.value.type != GK_NIL ? gk_to_number(rule->max.value) : DBL_MAX;
-    if (rule->min.attribute || rule->type != GK_NUMBER)
+    rule->least = rule->min.value.type != GK_TYPE_NIL ? gk_to_number(rule->min.value) : -DBL_MAX;
+    rule->most = rule->max.value.type != GK_TYPE_NIL ? gk_to_number(rule->max.value) : DBL_MAX;
+    if (rule->min.attribute || rule->type != GK_TYPE_NUMBER)
         rule->least = GK_FOREVER;
     if (rule->max.attribute)
         rule->most = -GK_FOREVER;
@@ -108,7 +108,7 @@ static void link_attribute_draft(const gk_linker *linker, const gk_draft *draft)
     rule->keeps_ratio = def->on_max_change == GK_POOL_RATIO;
     check_attribute_type_fits(linker, def, rule->type);
     check_attribute_fields_agree(linker, def, rule);
-    bool has_base = def->base.type != GK_NIL;
+    bool has_base = def->base.type != GK_TYPE_NIL;
     rule->base =
         has_base ? gk_link_base(linker, "base", def->base, rule->type) : gk_zero_of(rule->type);
     rule->starts_full = def->pool && !has_base && bound_is_set(&def->max);
@@ -131,7 +131,7 @@ static void list_attribute_needs(const gk_def *def, const char *names[GK_MAX_NEE
 }
 
 void gk_link_attributes(gk_addition *addition) {
-    gk_needs needs = {GK_ATTRIBUTE, "remove a derive, min or max that links them",
+    gk_needs needs = {GK_KIND_ATTRIBUTE, "remove a derive, min or max that links them",
                       list_attribute_needs, link_attribute_draft};
     gk_walk_needs(addition, &needs);
 }

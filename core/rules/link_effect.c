@@ -139,8 +139,8 @@ static gk_pickers link_filters(const gk_linker *linker, gk_filters filters) {
 static gk_names link_lent_abilities(const gk_linker *linker, gk_strings abilities) {
     gk_name *items = GK_LINK_TAKE(linker, gk_name, abilities.count);
     for (size_t i = 0; i < abilities.count; i++)
-        items[i] =
-            gk_link_reference(linker, GK_ABILITY, abilities.items[i] ? abilities.items[i] : "");
+        items[i] = gk_link_reference(linker, GK_KIND_ABILITY,
+                                     abilities.items[i] ? abilities.items[i] : "");
     gk_names names = {items, gk_drop_repeats(linker, items, abilities.count)};
     return names;
 }
@@ -149,7 +149,7 @@ static void link_aura(const gk_linker *linker, const gk_aura *aura, gk_effect_ru
     gk_mistake_if(linker, !aura->effect != !aura->targets.fn, "needs both an effect and targets");
     if (!aura->effect)
         return;
-    const gk_label *kept = gk_link_lookup_text(linker, GK_EFFECT, aura->effect);
+    const gk_label *kept = gk_link_lookup_text(linker, GK_KIND_EFFECT, aura->effect);
     if (kept && ((const gk_effect_rule *)kept)->duration.kind == GK_MAGNITUDE_NONE)
         gk_mistake(linker, GK_ERROR_RULES,
                    "effect \"%s\" is instant, so it cannot be kept on anyone; give it duration = "
@@ -170,7 +170,7 @@ static bool amount_reads_source(const gk_amount *amount) {
 }
 
 static bool amount_needs_param(const gk_amount *amount) {
-    return amount->kind == GK_MAGNITUDE_PARAM && amount->constant.type == GK_NIL;
+    return amount->kind == GK_MAGNITUDE_PARAM && amount->constant.type == GK_TYPE_NIL;
 }
 
 /* Counts the amounts that are `wanted`, and also stores them unless `found` is NULL. */
@@ -232,13 +232,13 @@ static bool effect_is_simple(const gk_effect_rule *rule) {
 
 static gk_flat_change flat_change_of(const gk_linker *linker, gk_terms terms) {
     gk_flat_change flat = {0, gk_nil(), 0, NULL};
-    if (terms.count == 1 && terms.items->op == GK_ADD && terms_are_plain(terms) &&
+    if (terms.count == 1 && terms.items->op == GK_OP_ADD && terms_are_plain(terms) &&
         terms.items->amount.kind == GK_MAGNITUDE_CONSTANT) {
         flat.attribute = terms.items->attribute;
         flat.amount = terms.items->amount.constant;
         flat.number = terms.items->amount.number;
         flat.rule = (const gk_attribute_rule *)(const void *)gk_program_find(
-            linker->program, GK_ATTRIBUTE, flat.attribute);
+            linker->program, GK_KIND_ATTRIBUTE, flat.attribute);
     }
     return flat;
 }
@@ -307,11 +307,12 @@ static void list_effect_needs(const gk_def *def, const char *names[GK_MAX_NEEDS]
 }
 
 void gk_link_effects(gk_addition *addition) {
-    gk_needs needs = {GK_EFFECT, "an aura cannot spread itself, so give one of them another effect",
+    gk_needs needs = {GK_KIND_EFFECT,
+                      "an aura cannot spread itself, so give one of them another effect",
                       list_effect_needs, link_effect_draft};
     /* An aura asks whether its effect lasts, and in a cycle that one is not linked yet. */
-    for (size_t i = 0; i < gk_draft_count(addition, GK_EFFECT); i++) {
-        const gk_draft *draft = &addition->drafts[GK_EFFECT][i];
+    for (size_t i = 0; i < gk_draft_count(addition, GK_KIND_EFFECT); i++) {
+        const gk_draft *draft = &addition->drafts[GK_KIND_EFFECT][i];
         ((gk_effect_rule *)draft->rule)->duration.kind =
             ((const gk_effect_def *)draft->def)->duration.kind;
     }

@@ -8,7 +8,7 @@ gk_uses gk_link_uses(const gk_linker *linker, gk_applications applications) {
     gk_use *items = GK_LINK_TAKE(linker, gk_use, count);
     for (size_t i = 0; i < count; i++) {
         const gk_application *application = &applications.items[i];
-        const gk_label *effect = gk_link_lookup_text(linker, GK_EFFECT, application->effect);
+        const gk_label *effect = gk_link_lookup_text(linker, GK_KIND_EFFECT, application->effect);
         items[kept].params = gk_link_params(linker, application->params);
         if (effect)
             items[kept++].effect = effect->name;
@@ -27,7 +27,7 @@ static bool use_gives_param(const gk_use *use, const char *key) {
 /* Nobody is there to supply a starting effect's params later. */
 static void check_starting_params(const gk_linker *linker, const gk_use *use) {
     const gk_effect_rule *effect =
-        (const gk_effect_rule *)gk_program_find(linker->program, GK_EFFECT, use->effect);
+        (const gk_effect_rule *)gk_program_find(linker->program, GK_KIND_EFFECT, use->effect);
     const char *name = gk_names_text(linker->names, use->effect), *reported = "";
     for (size_t i = 0; i < effect->required_params.count; i++) {
         const char *key = effect->required_params.items[i]->param;
@@ -45,7 +45,7 @@ gk_kit_items gk_merge_kit_items(const gk_linker *linker, gk_kit_item *items, siz
     gk_sort_by_name(linker, items, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         if (kept > 0 && items[kept - 1].name == items[i].name) {
-            if (items[i].value.type != GK_NIL)
+            if (items[i].value.type != GK_TYPE_NIL)
                 items[kept - 1].value = items[i].value;
         } else if (items[i].name) {
             items[kept++] = items[i];
@@ -58,7 +58,7 @@ gk_kit_items gk_merge_kit_items(const gk_linker *linker, gk_kit_item *items, siz
 static gk_value link_starting_base(const gk_linker *linker, const gk_attribute_rule *attribute,
                                    const gk_param *given) {
     gk_value base = given->value;
-    if (base.type == GK_NIL)
+    if (base.type == GK_TYPE_NIL)
         return base;
     if (attribute->derived || (attribute->meta && gk_to_number(base) != 0)) {
         gk_mistake(linker, GK_ERROR_ARGUMENT,
@@ -66,7 +66,8 @@ static gk_value link_starting_base(const gk_linker *linker, const gk_attribute_r
                    attribute->derived ? "derived" : "a meta attribute");
         return gk_nil();
     }
-    if (base.type != GK_STRING && gk_convert(&base, attribute->type, attribute->round) == GK_OK &&
+    if (base.type != GK_TYPE_STRING &&
+        gk_convert(&base, attribute->type, attribute->round) == GK_OK &&
         gk_values_equal(base, given->value))
         return base;
     char what[GK_MAX_NAME_LENGTH + 32];
@@ -88,16 +89,17 @@ static gk_kit_items link_starting_attributes(const gk_linker *linker, gk_params 
 }
 
 static gk_value link_starting_level(const gk_linker *linker, gk_value level) {
-    return level.type == GK_NIL
+    return level.type == GK_TYPE_NIL
                ? level
-               : gk_link_value(linker, "level", level, GK_NUMBER, GK_ROUND_NEAREST);
+               : gk_link_value(linker, "level", level, GK_TYPE_NUMBER, GK_ROUND_NEAREST);
 }
 
 static gk_kit_items link_starting_abilities(const gk_linker *linker, gk_grants grants) {
     size_t count = GK_CHECKED_COUNT(linker, grants);
     gk_kit_item *items = GK_LINK_TAKE(linker, gk_kit_item, count);
     for (size_t i = 0; i < count; i++) {
-        const gk_label *ability = gk_link_lookup_text(linker, GK_ABILITY, grants.items[i].ability);
+        const gk_label *ability =
+            gk_link_lookup_text(linker, GK_KIND_ABILITY, grants.items[i].ability);
         items[i].name = ability ? ability->name : 0;
         items[i].value = link_starting_level(linker, grants.items[i].level);
     }

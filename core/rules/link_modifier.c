@@ -11,7 +11,7 @@ static const gk_magnitude *modifier_operand(const gk_modifier *modifier, int op)
 
 static size_t count_operations(const gk_modifier *modifier) {
     size_t count = 0;
-    for (int op = GK_ADD; op <= GK_MAX; op++)
+    for (int op = GK_OP_ADD; op <= GK_OP_MAX; op++)
         count += modifier_operand(modifier, op)->kind != GK_MAGNITUDE_NONE;
     return count;
 }
@@ -60,7 +60,7 @@ static void check_ledger_amount(const gk_linker *linker, const gk_amount *amount
     gk_mistake_if(linker, amount->kind == GK_MAGNITUDE_HOOK,
                   "a ledger modifier is saved, so its amount cannot be a function; use a number, "
                   "or an effect");
-    if (amount->kind == GK_MAGNITUDE_PARAM && amount->constant.type == GK_NIL)
+    if (amount->kind == GK_MAGNITUDE_PARAM && amount->constant.type == GK_TYPE_NIL)
         gk_mistake(linker, GK_ERROR_ARGUMENT,
                    "a ledger modifier has no params, so \"%s\" is missing; give the amount itself",
                    amount->param);
@@ -72,13 +72,13 @@ static gk_amount link_operand(const gk_linker *linker, const gk_modifier *modifi
     char what[GK_MAX_NAME_LENGTH + 32];
     (void)snprintf(what, sizeof what, "%s on \"%.255s\"", gk_op_name(op),
                    modifier->attribute ? modifier->attribute : "");
-    gk_amount_use use = {what, GK_NUMBER, false, list != GK_LIST_INSTANT};
+    gk_amount_use use = {what, GK_TYPE_NUMBER, false, list != GK_LIST_INSTANT};
     if (!attribute) {
         /* Go by the value, so that one misspelt name does not count as two mistakes. */
-        if (magnitude->value.type == GK_BOOLEAN || magnitude->value.type == GK_STRING)
+        if (magnitude->value.type == GK_TYPE_BOOLEAN || magnitude->value.type == GK_TYPE_STRING)
             use.type = magnitude->value.type;
-    } else if (op == GK_OVERRIDE || gk_is_numeric(attribute->type)) {
-        use.type = op == GK_PERCENT || op == GK_MULTIPLY ? GK_NUMBER : attribute->type;
+    } else if (op == GK_OP_OVERRIDE || gk_is_numeric(attribute->type)) {
+        use.type = op == GK_OP_PERCENT || op == GK_OP_MULTIPLY ? GK_TYPE_NUMBER : attribute->type;
     } else {
         gk_mistake(linker, GK_ERROR_TYPE, "\"%s\" is %s, so it takes only override, not %s",
                    modifier->attribute, gk_type_phrase(attribute->type), gk_op_name(op));
@@ -115,7 +115,7 @@ static size_t link_one_modifier(const gk_linker *linker, const gk_modifier *modi
     term.when = gk_link_condition(linker, &modifier->when);
     term.context = gk_link_query(linker, modifier->context);
     size_t count = 0;
-    for (int op = GK_ADD; op <= GK_MAX; op++) {
+    for (int op = GK_OP_ADD; op <= GK_OP_MAX; op++) {
         if (modifier_operand(modifier, op)->kind == GK_MAGNITUDE_NONE)
             continue;
         term.op = (gk_op)op;

@@ -56,7 +56,7 @@ gk_name gk_link_reference(const gk_linker *linker, gk_kind kind, const char *nam
 }
 
 const gk_attribute_rule *gk_link_attribute(const gk_linker *linker, const char *name) {
-    return (const gk_attribute_rule *)gk_link_lookup_text(linker, GK_ATTRIBUTE, name);
+    return (const gk_attribute_rule *)gk_link_lookup_text(linker, GK_KIND_ATTRIBUTE, name);
 }
 
 gk_name gk_link_raw_tag(const gk_linker *linker, const char *text) {
@@ -144,13 +144,13 @@ gk_keyed_hooks gk_finish_hooks(const gk_linker *linker, gk_keyed_hook *items, si
 
 bool gk_kind_of_notice(gk_notice notice, gk_kind *kind) {
     if (notice == GK_ON_ATTRIBUTE || notice == GK_ON_HIT)
-        *kind = GK_ATTRIBUTE;
+        *kind = GK_KIND_ATTRIBUTE;
     else if (notice == GK_ON_SPAWNED || notice == GK_ON_DESTROYED)
-        *kind = GK_ARCHETYPE;
+        *kind = GK_KIND_ARCHETYPE;
     else if (notice >= GK_ON_EFFECT_APPLIED && notice <= GK_ON_EFFECT_REFUSED)
-        *kind = GK_EFFECT;
+        *kind = GK_KIND_EFFECT;
     else if (notice >= GK_ON_ABILITY_ACTIVATED && notice <= GK_ON_ABILITY_REFUSED)
-        *kind = GK_ABILITY;
+        *kind = GK_KIND_ABILITY;
     else
         return false;
     return true;
@@ -214,7 +214,7 @@ gk_picker gk_link_filter(const gk_linker *linker, const gk_filter *filter) {
     GK_ZERO(picker);
     if (!filter)
         return picker;
-    picker.name = gk_link_reference(linker, GK_EFFECT, filter->name);
+    picker.name = gk_link_reference(linker, GK_KIND_EFFECT, filter->name);
     if (filter->key && gk_check_name(linker, "key", filter->key))
         picker.key =
             gk_scratch_text(linker->context, linker->memory, filter->key, strlen(filter->key));

@@ -25,20 +25,21 @@ gk_value gk_link_value(const gk_linker *linker, const char *what, gk_value value
                    isnan(value.as.number) ? "NaN" : "infinity");
     else if (status != GK_OK)
         gk_mistake(linker, status, "%s overflows a 64-bit integer: %.14g", what, value.as.number);
-    else if (type != GK_STRING || check_string_value(linker, what, value))
+    else if (type != GK_TYPE_STRING || check_string_value(linker, what, value))
         return gk_scratch_value(linker->context, linker->memory, converted);
     return gk_zero_of(type);
 }
 
 gk_value gk_link_base(const gk_linker *linker, const char *what, gk_value base, gk_type type) {
-    if (type == GK_INTEGER && base.type == GK_NUMBER && gk_is_finite(base) &&
+    if (type == GK_TYPE_INTEGER && base.type == GK_TYPE_NUMBER && gk_is_finite(base) &&
         floor(base.as.number) != base.as.number)
         gk_mistake(linker, GK_ERROR_TYPE, "%s must be an integer, not %.14g", what, base.as.number);
     return gk_link_value(linker, what, base, type, GK_ROUND_NEAREST);
 }
 
 double gk_link_finite(const gk_linker *linker, const char *what, double number) {
-    return gk_link_value(linker, what, gk_number(number), GK_NUMBER, GK_ROUND_NEAREST).as.number;
+    return gk_link_value(linker, what, gk_number(number), GK_TYPE_NUMBER, GK_ROUND_NEAREST)
+        .as.number;
 }
 
 gk_ticks gk_link_seconds(const gk_linker *linker, const char *what, double seconds,
@@ -62,7 +63,7 @@ gk_ticks gk_link_seconds(const gk_linker *linker, const char *what, double secon
 
 static gk_value link_param_value(const gk_linker *linker, const gk_param *param) {
     gk_type type = param->value.type;
-    if ((unsigned)type > (linker->mistakes ? GK_STRING : GK_ENTITY)) {
+    if ((unsigned)type > (linker->mistakes ? GK_TYPE_STRING : GK_TYPE_ENTITY)) {
         gk_mistake(linker, GK_ERROR_TYPE,
                    "the param \"%s\" must be a number, a boolean or a string, not %s", param->key,
                    gk_type_phrase(type));
@@ -89,7 +90,7 @@ gk_params gk_link_params(const gk_linker *linker, gk_params params) {
     gk_param *items = GK_LINK_TAKE(linker, gk_param, count);
     for (size_t i = 0; i < count; i++) {
         const gk_param *param = &params.items[i];
-        if (!gk_check_name(linker, "param", param->key) || param->value.type == GK_NIL)
+        if (!gk_check_name(linker, "param", param->key) || param->value.type == GK_TYPE_NIL)
             continue;
         items[kept].key =
             gk_scratch_text(linker->context, linker->memory, param->key, strlen(param->key));

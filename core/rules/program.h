@@ -237,7 +237,7 @@ typedef struct gk_rule_listener {
     gk_hook hook;
 } gk_rule_listener;
 
-#define GK_KIND_COUNT (GK_CALCULATOR + 1)
+#define GK_KIND_COUNT (GK_KIND_CALCULATOR + 1)
 #define GK_ADJUST_COUNT (GK_ADJUST_DURATION + 1)
 
 /* What the rules say about one name. */

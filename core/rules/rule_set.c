@@ -47,7 +47,7 @@ static void store_arrival(void *argument) {
     }
     if (!arrival_is_defaulted(arrival))
         gk_raise(&rules->context, GK_ERROR_ARGUMENT, "start the definition from gk_default_%s",
-                 arrival->kind >= GK_CONDITION ? "function" : gk_kind_name(arrival->kind));
+                 arrival->kind >= GK_KIND_CONDITION ? "function" : gk_kind_name(arrival->kind));
     const gk_def *copy = gk_copy_definition(rules, arrival->kind, arrival->def);
     *GK_PUSH(&rules->context, rules->definitions[arrival->kind]) = copy;
 }
@@ -79,31 +79,31 @@ static gk_status admit_arrival(gk_rules *rules, const gk_clause *clause, gk_kind
 }
 
 gk_status gk_rules_add_attribute(gk_rules *rules, const gk_attribute_def *attribute) {
-    return admit_arrival(rules, NULL, GK_ATTRIBUTE, attribute);
+    return admit_arrival(rules, NULL, GK_KIND_ATTRIBUTE, attribute);
 }
 
 gk_status gk_rules_add_effect(gk_rules *rules, const gk_effect_def *effect) {
-    return admit_arrival(rules, NULL, GK_EFFECT, effect);
+    return admit_arrival(rules, NULL, GK_KIND_EFFECT, effect);
 }
 
 gk_status gk_rules_add_ability(gk_rules *rules, const gk_ability_def *ability) {
-    return admit_arrival(rules, NULL, GK_ABILITY, ability);
+    return admit_arrival(rules, NULL, GK_KIND_ABILITY, ability);
 }
 
 gk_status gk_rules_add_archetype(gk_rules *rules, const gk_archetype_def *archetype) {
-    return admit_arrival(rules, NULL, GK_ARCHETYPE, archetype);
+    return admit_arrival(rules, NULL, GK_KIND_ARCHETYPE, archetype);
 }
 
 gk_status gk_rules_add_curve(gk_rules *rules, const gk_curve_def *curve) {
-    return admit_arrival(rules, NULL, GK_CURVE, curve);
+    return admit_arrival(rules, NULL, GK_KIND_CURVE, curve);
 }
 
 gk_status gk_rules_add_condition(gk_rules *rules, const gk_function_def *condition) {
-    return admit_arrival(rules, NULL, GK_CONDITION, condition);
+    return admit_arrival(rules, NULL, GK_KIND_CONDITION, condition);
 }
 
 gk_status gk_rules_add_calculator(gk_rules *rules, const gk_function_def *calculator) {
-    return admit_arrival(rules, NULL, GK_CALCULATOR, calculator);
+    return admit_arrival(rules, NULL, GK_KIND_CALCULATOR, calculator);
 }
 
 static gk_clause empty_clause(gk_clause_kind kind, const char *where) {
@@ -115,7 +115,7 @@ static gk_clause empty_clause(gk_clause_kind kind, const char *where) {
 }
 
 static gk_status admit_clause(gk_rules *rules, const gk_clause *clause) {
-    return admit_arrival(rules, clause, GK_ATTRIBUTE, NULL);
+    return admit_arrival(rules, clause, GK_KIND_ATTRIBUTE, NULL);
 }
 
 gk_status gk_rules_add_adjust(gk_rules *rules, gk_adjust what, gk_hook hook, const char *where) {

@@ -74,7 +74,7 @@ static void build_entity(const gk_builder *builder, gk_saved_entity *saved) {
 
 static void build_attribute(gk_world *world, gk_index entity, const gk_saved_attribute *saved) {
     gk_index attribute = gk_attribute_new(world, entity, saved->name, saved->base);
-    if (saved->base.type == GK_NIL)
+    if (saved->base.type == GK_TYPE_NIL)
         return;
     gk_attribute_record *record = gk_edit_attribute(world, attribute);
     record->flags &= (uint8_t)~GK_ATTRIBUTE_FRESH;
@@ -86,10 +86,10 @@ static void build_attribute_extra(gk_world *world, gk_index entity,
                                   const gk_saved_attribute *saved) {
     const gk_attribute_rule *rule = gk_attribute_named(world, saved->name);
     gk_index index = gk_attribute_at(world, gk_attribute_of(world, entity, saved->name))->extra;
-    if (!index || saved->base.type == GK_NIL)
+    if (!index || saved->base.type == GK_TYPE_NIL)
         return;
     gk_attribute_extra *extra = gk_edit_attribute_extra(world, index);
-    if (rule->keeps_ratio && saved->anchor.type != GK_NIL) {
+    if (rule->keeps_ratio && saved->anchor.type != GK_TYPE_NIL) {
         extra->anchor = gk_cell_new(world, saved->anchor);
         extra->anchor_max = saved->anchor_max;
         extra->last_max = saved->last_max;
@@ -98,8 +98,9 @@ static void build_attribute_extra(gk_world *world, gk_index entity,
         extra->last_max = extra->anchor_max;
     }
     if (rule->before_change.fn && !rule->pool) {
-        gk_cell_set(world, &extra->raw, saved->raw.type != GK_NIL ? saved->raw : saved->value);
-        gk_cell_set(world, &extra->prior, saved->raw.type != GK_NIL ? saved->prior : saved->value);
+        gk_cell_set(world, &extra->raw, saved->raw.type != GK_TYPE_NIL ? saved->raw : saved->value);
+        gk_cell_set(world, &extra->prior,
+                    saved->raw.type != GK_TYPE_NIL ? saved->prior : saved->value);
     }
 }
 
@@ -131,7 +132,7 @@ static void build_grant(const gk_builder *builder, gk_index entity, const gk_sav
 }
 
 static gk_blob build_reads(gk_world *world, const gk_saved_amount *amount) {
-    gk_ledger_read reads[GK_MAX + 1];
+    gk_ledger_read reads[GK_OP_MAX + 1];
     size_t count = 0;
     bool any = false;
     GK_ZERO(reads);

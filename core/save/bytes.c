@@ -74,7 +74,7 @@ void gk_put_text(const gk_writer *out, const char *text) {
 
 static void put_float(const gk_writer *out, gk_value value) {
     gk_value whole = gk_by_value(value);
-    if (whole.type == GK_INTEGER) {
+    if (whole.type == GK_TYPE_INTEGER) {
         gk_put_uint(out, GK_CODE_WHOLE_NUMBER);
         gk_put_int(out, whole.as.integer);
         return;
@@ -87,24 +87,24 @@ static void put_float(const gk_writer *out, gk_value value) {
 
 void gk_put_value(const gk_writer *out, gk_value value) {
     switch (value.type) {
-    case GK_NIL:
+    case GK_TYPE_NIL:
         gk_put_uint(out, GK_CODE_NIL);
         break;
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         gk_put_uint(out, value.as.boolean ? GK_CODE_TRUE : GK_CODE_FALSE);
         break;
-    case GK_INTEGER:
+    case GK_TYPE_INTEGER:
         gk_put_uint(out, GK_CODE_INTEGER);
         gk_put_int(out, value.as.integer);
         break;
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         put_float(out, value);
         break;
-    case GK_STRING:
+    case GK_TYPE_STRING:
         gk_put_uint(out, GK_CODE_STRING);
         gk_put_string(out, value.as.string, value.length);
         break;
-    case GK_ENTITY:
+    case GK_TYPE_ENTITY:
         gk_put_uint(out, GK_CODE_ENTITY);
         gk_put_uint(out, value.as.entity);
         break;
@@ -195,7 +195,7 @@ gk_value gk_scan_value(gk_reader *in) {
         gk_expect(in, gk_bytes_left(&text) <= GK_MAX_STRING_LENGTH, "a string is too long");
         value = gk_string_of((const char *)text.at, gk_bytes_left(&text));
     } else if (code == GK_CODE_ENTITY) {
-        value.type = GK_ENTITY;
+        value.type = GK_TYPE_ENTITY;
         value.as.entity = gk_scan_uint(in, UINT64_MAX);
     }
     return value;

@@ -35,12 +35,12 @@ static gk_kit_items decode_kit_items(gk_decoder *decoder, gk_reader *in, gk_kind
 static void decode_archetype(gk_decoder *decoder, gk_reader *in) {
     gk_saved_archetype saved;
     GK_ZERO(saved);
-    saved.name = gk_decode_definition(decoder, in, GK_ARCHETYPE, true);
-    saved.kit.attributes = decode_kit_items(decoder, in, GK_ATTRIBUTE);
-    saved.kit.abilities = decode_kit_items(decoder, in, GK_ABILITY);
+    saved.name = gk_decode_definition(decoder, in, GK_KIND_ARCHETYPE, true);
+    saved.kit.attributes = decode_kit_items(decoder, in, GK_KIND_ATTRIBUTE);
+    saved.kit.abilities = decode_kit_items(decoder, in, GK_KIND_ABILITY);
     gk_reader tags = gk_scan_string(in);
     saved.kit.tags = gk_decode_tags(decoder, &tags);
-    gk_names effects = decode_kit_names(decoder, in, GK_EFFECT);
+    gk_names effects = decode_kit_names(decoder, in, GK_KIND_EFFECT);
     gk_use *uses = GK_DECODED(decoder, gk_use, effects.count);
     for (size_t i = 0; i < effects.count; i++)
         uses[i].effect = effects.items[i];

@@ -54,13 +54,13 @@ static gk_saved_tag *decode_tag_count(gk_decoder *decoder, gk_reader *in) {
 
 static gk_saved_grant *decode_grant(gk_decoder *decoder, gk_reader *in) {
     gk_saved_grant *saved = GK_DECODED(decoder, gk_saved_grant, 1);
-    saved->name = gk_decode_definition(decoder, in, GK_ABILITY, true);
+    saved->name = gk_decode_definition(decoder, in, GK_KIND_ABILITY, true);
     uint64_t flags = gk_scan_uint(in, GK_SAVED_DIRECT | GK_SAVED_STARTED);
     saved->direct = flags & GK_SAVED_DIRECT;
     saved->started = flags & GK_SAVED_STARTED;
     saved->level = gk_scan_value(in);
     saved->spent = (uint32_t)gk_scan_uint(in, GK_MAX_STACKS);
-    gk_expect(in, saved->level.type <= GK_NUMBER, "a level is not a number");
+    gk_expect(in, saved->level.type <= GK_TYPE_NUMBER, "a level is not a number");
     gk_reader body;
     for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
         if (tag != GK_SECTION_TIMER) {
@@ -78,7 +78,7 @@ static gk_saved_entry *decode_entry(gk_decoder *decoder, gk_reader *in, uint64_t
     gk_saved_entry *saved = GK_DECODED(decoder, gk_saved_entry, 1);
     saved->serial = decode_serial(decoder, in, previous);
     saved->key = gk_decode_text(decoder, in);
-    saved->attribute = gk_decode_definition(decoder, in, GK_ATTRIBUTE, true);
+    saved->attribute = gk_decode_definition(decoder, in, GK_KIND_ATTRIBUTE, true);
     saved->source = decode_id(decoder, in);
     saved->stage = (int32_t)gk_scan_int(in, INT32_MIN, INT32_MAX);
     saved->priority = (int32_t)gk_scan_int(in, INT32_MIN, INT32_MAX);
@@ -99,7 +99,8 @@ static gk_saved_entry *decode_entry(gk_decoder *decoder, gk_reader *in, uint64_t
             saved->when = gk_decode_test(decoder, &body);
         } else if (tag == GK_SECTION_CONDITION) {
             bool was_defined = gk_scan_uint(&body, 1) != 0;
-            saved->condition = gk_decode_lasting_name(decoder, &body, GK_CONDITION, was_defined);
+            saved->condition =
+                gk_decode_lasting_name(decoder, &body, GK_KIND_CONDITION, was_defined);
             saved->condition_params = gk_decode_params(decoder, &body);
         } else if (tag == GK_SECTION_CONTEXT) {
             saved->context = gk_decode_test(decoder, &body);
@@ -145,7 +146,7 @@ static void decode_effect_sections(gk_decoder *decoder, gk_reader *in, gk_saved_
         } else if (tag == GK_SECTION_KEY) {
             saved->key = gk_decode_text(decoder, &body);
         } else if (tag == GK_SECTION_ABILITY) {
-            saved->ability = gk_decode_definition(decoder, &body, GK_ABILITY, false);
+            saved->ability = gk_decode_definition(decoder, &body, GK_KIND_ABILITY, false);
         } else if (tag == GK_SECTION_HOLD) {
             GK_APPEND(holds, decode_hold(decoder, &body));
         } else {
@@ -157,7 +158,7 @@ static void decode_effect_sections(gk_decoder *decoder, gk_reader *in, gk_saved_
 static gk_saved_effect *decode_effect(gk_decoder *decoder, gk_reader *in, uint64_t *previous) {
     gk_saved_effect *saved = GK_DECODED(decoder, gk_saved_effect, 1);
     saved->serial = decode_serial(decoder, in, previous);
-    saved->name = gk_decode_definition(decoder, in, GK_EFFECT, true);
+    saved->name = gk_decode_definition(decoder, in, GK_KIND_EFFECT, true);
     saved->flags = (unsigned)gk_scan_uint(in, GK_SAVED_ACTIVE | GK_SAVED_COOLDOWN | GK_SAVED_HELD |
                                                   GK_SAVED_TIMES_EACH_STACK);
     saved->source = decode_id(decoder, in);
@@ -167,7 +168,7 @@ static gk_saved_effect *decode_effect(gk_decoder *decoder, gk_reader *in, uint64
     decode_effect_sections(decoder, in, saved);
     const gk_effect_rule *rule = gk_effect_named(decoder->world, saved->name);
     if (rule && rule->duration.kind == GK_MAGNITUDE_NONE) {
-        gk_note_missing(decoder, GK_EFFECT, gk_text_of(decoder->world, saved->name),
+        gk_note_missing(decoder, GK_KIND_EFFECT, gk_text_of(decoder->world, saved->name),
                         "is instant now");
         rule = NULL;
     }
@@ -191,7 +192,7 @@ static void decode_journal(gk_decoder *decoder, gk_reader *in, gk_saved_cast *sa
 static gk_saved_cast *decode_cast(gk_decoder *decoder, gk_reader *in, uint64_t *previous) {
     gk_saved_cast *saved = GK_DECODED(decoder, gk_saved_cast, 1);
     saved->serial = decode_serial(decoder, in, previous);
-    saved->name = gk_decode_definition(decoder, in, GK_ABILITY, true);
+    saved->name = gk_decode_definition(decoder, in, GK_KIND_ABILITY, true);
     saved->flags = (unsigned)gk_scan_uint(in, GK_SAVED_COMMITTED | GK_SAVED_UNREPLAYABLE |
                                                   GK_SAVED_FOLLOWS_TAG);
     saved->source = decode_id(decoder, in);
@@ -256,7 +257,7 @@ void gk_decode_entity(gk_decoder *decoder, gk_reader *in) {
     gk_expect(in, saved->id > (last ? last->id : 0), "its entities are out of order");
     *(last ? &last->next : &decoder->image->entities) = saved;
     decoder->last_entity = saved;
-    saved->archetype = gk_decode_lasting_name(decoder, in, GK_ARCHETYPE, false);
+    saved->archetype = gk_decode_lasting_name(decoder, in, GK_KIND_ARCHETYPE, false);
     saved->name = gk_decode_text(decoder, in);
     saved->level = gk_decode_number(in);
     saved->scale = (int64_t)gk_scan_uint(in, (uint64_t)GK_MAX_TIME_SCALE * GK_SCALE_ONE);

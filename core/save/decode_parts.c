@@ -107,7 +107,7 @@ gk_params gk_decode_params(gk_decoder *decoder, gk_reader *in) {
         gk_value value = gk_scan_value(in);
         gk_expect(in, items[i].key && (i == 0 || strcmp(items[i - 1].key, items[i].key) < 0),
                   "params are out of order");
-        if (value.type == GK_ENTITY && decoder->new_id)
+        if (value.type == GK_TYPE_ENTITY && decoder->new_id)
             value.as.entity = value.as.entity == decoder->last_entity->id ? decoder->new_id : 0;
         items[i].value = gk_scratch_value(in->context, &decoder->image->memory, value);
     }
@@ -140,6 +140,6 @@ const gk_test *gk_decode_test(gk_decoder *decoder, gk_reader *in) {
 
 double gk_decode_number(gk_reader *in) {
     gk_value value = gk_scan_value(in);
-    gk_expect(in, value.type == GK_NUMBER, "a number is missing");
+    gk_expect(in, value.type == GK_TYPE_NUMBER, "a number is missing");
     return value.as.number;
 }

@@ -5,18 +5,19 @@
 #include "values/modifier.h"
 
 static void note_retyped(gk_decoder *decoder, gk_name attribute) {
-    gk_note_missing(decoder, GK_ATTRIBUTE, gk_text_of(decoder->world, attribute),
+    gk_note_missing(decoder, GK_KIND_ATTRIBUTE, gk_text_of(decoder->world, attribute),
                     "has another type now");
 }
 
 static bool fit_saved_value(gk_value *value, const gk_attribute_rule *rule) {
-    return value->type == GK_NIL || gk_convert(value, rule->type, rule->round) == GK_OK;
+    return value->type == GK_TYPE_NIL || gk_convert(value, rule->type, rule->round) == GK_OK;
 }
 
 static void follow_saved_default(const gk_decoder *decoder, gk_saved_attribute *saved) {
     gk_value base =
         gk_default_base(&decoder->world->program, decoder->last_entity->archetype, saved->name);
-    if (base.type == GK_NIL || saved->base.type == GK_NIL || gk_values_equal(base, saved->base))
+    if (base.type == GK_TYPE_NIL || saved->base.type == GK_TYPE_NIL ||
+        gk_values_equal(base, saved->base))
         return;
     saved->base = base;
     saved->anchor = gk_nil();
@@ -25,12 +26,12 @@ static void follow_saved_default(const gk_decoder *decoder, gk_saved_attribute *
 gk_saved_attribute *gk_decode_attribute(gk_decoder *decoder, gk_reader *in) {
     gk_saved_attribute *saved = GK_DECODED(decoder, gk_saved_attribute, 1);
     gk_name written = gk_peek_name(decoder, *in);
-    saved->name = gk_decode_definition(decoder, in, GK_ATTRIBUTE, true);
+    saved->name = gk_decode_definition(decoder, in, GK_KIND_ATTRIBUTE, true);
     bool was_default = gk_scan_uint(in, GK_SAVED_DEFAULT_BASE) != 0;
     saved->base = gk_scan_value(in);
     saved->value = gk_scan_value(in);
-    gk_expect(in, saved->base.type != GK_NIL, "an attribute has no base");
-    if (saved->value.type == GK_NIL)
+    gk_expect(in, saved->base.type != GK_TYPE_NIL, "an attribute has no base");
+    if (saved->value.type == GK_TYPE_NIL)
         saved->value = saved->base;
     gk_reader body;
     for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
@@ -72,7 +73,7 @@ static bool is_displaced(const gk_saved_attribute *list, const gk_saved_attribut
 void gk_drop_merged_attributes(gk_decoder *decoder, gk_saved_entity *entity) {
     for (gk_saved_attribute **link = &entity->attributes, *at; (at = *link) != NULL;) {
         if (at->former_name && is_displaced(entity->attributes, at)) {
-            gk_note_missing(decoder, GK_ATTRIBUTE, gk_text_of(decoder->world, at->former_name),
+            gk_note_missing(decoder, GK_KIND_ATTRIBUTE, gk_text_of(decoder->world, at->former_name),
                             "is renamed to one that an entity has as well");
             *link = at->next;
         } else {
@@ -83,8 +84,8 @@ void gk_drop_merged_attributes(gk_decoder *decoder, gk_saved_entity *entity) {
 
 gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in) {
     gk_saved_amount *saved = GK_DECODED(decoder, gk_saved_amount, 1);
-    saved->attribute = gk_decode_definition(decoder, in, GK_ATTRIBUTE, false);
-    saved->op = (gk_op)gk_scan_uint(in, GK_MAX);
+    saved->attribute = gk_decode_definition(decoder, in, GK_KIND_ATTRIBUTE, false);
+    saved->op = (gk_op)gk_scan_uint(in, GK_OP_MAX);
     saved->off = gk_scan_uint(in, 1) != 0;
     saved->value = gk_scan_value(in);
     gk_reader body;
@@ -93,7 +94,7 @@ gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in) {
             gk_skip_section(in, tag);
             continue;
         }
-        saved->read.attribute = gk_decode_definition(decoder, &body, GK_ATTRIBUTE, true);
+        saved->read.attribute = gk_decode_definition(decoder, &body, GK_KIND_ATTRIBUTE, true);
         saved->read.from_source = (uint8_t)gk_scan_uint(&body, 1);
         saved->read.read = (uint8_t)gk_scan_uint(&body, GK_READ_BONUS);
         saved->read.scale = gk_decode_number(&body);
@@ -105,11 +106,11 @@ gk_saved_amount *gk_decode_amount(gk_decoder *decoder, gk_reader *in) {
 bool gk_fit_saved_amount(gk_world *world, gk_saved_amount *amount, gk_name attribute) {
     const gk_attribute_rule *rule = gk_attribute_named(world, attribute);
     gk_value fitted = amount->value;
-    bool fits = rule && fitted.type != GK_NIL &&
-                (gk_is_numeric(rule->type) || amount->op == GK_OVERRIDE) &&
+    bool fits = rule && fitted.type != GK_TYPE_NIL &&
+                (gk_is_numeric(rule->type) || amount->op == GK_OP_OVERRIDE) &&
                 gk_fit_operand(world, &fitted, amount->op, attribute, 1, "") == GK_OK;
     /* A fraction times the stacks may be whole, and is a float all the same. */
-    if (!fits || amount->value.type != GK_NUMBER)
+    if (!fits || amount->value.type != GK_TYPE_NUMBER)
         amount->value = fits ? fitted : gk_nil();
     return fits;
 }

@@ -268,7 +268,7 @@ static void note_clamped_pools(gk_world *world, const gk_saved_entity *saved) {
         const gk_attribute_rule *rule = gk_attribute_named(world, pool->name);
         gk_value base =
             gk_stored_base(world, gk_attribute_of(world, saved->handle.slot, pool->name));
-        if (rule->pool && !rule->keeps_ratio && pool->base.type != GK_NIL &&
+        if (rule->pool && !rule->keeps_ratio && pool->base.type != GK_TYPE_NIL &&
             gk_less(base, pool->base))
             pool->clamped = base;
     }
@@ -279,7 +279,7 @@ static void refill_pools(gk_world *world, void *context) {
     gk_index entity = gk_living_entity(world, saved->handle);
     for (const gk_saved_attribute *pool = saved->attributes; entity && pool; pool = pool->next) {
         gk_index attribute = gk_attribute_of(world, entity, pool->name);
-        if (pool->clamped.type != GK_NIL &&
+        if (pool->clamped.type != GK_TYPE_NIL &&
             gk_values_equal(pool->clamped, gk_stored_base(world, attribute)))
             (void)gk_write_base(world, attribute, pool->base);
     }

@@ -97,9 +97,9 @@ gk_blob gk_blob_of_test(gk_world *world, const gk_test *test) {
 
 gk_cell gk_cell_new(gk_world *world, gk_value value) {
     gk_cell cell;
-    if (value.type == GK_STRING)
+    if (value.type == GK_TYPE_STRING)
         cell.text = gk_blob_of_text(world, value.as.string, value.length);
     else
-        cell.integer = value.type == GK_BOOLEAN ? (int64_t)value.as.boolean : value.as.integer;
+        cell.integer = value.type == GK_TYPE_BOOLEAN ? (int64_t)value.as.boolean : value.as.integer;
     return cell;
 }

@@ -41,10 +41,10 @@ static inline const gk_test *gk_blob_test(const gk_world *world, gk_blob blob) {
 
 GK_INLINE gk_value gk_cell_value(const gk_world *world, gk_type type, gk_cell cell) {
     gk_value value = {type, 0, {0}};
-    if (type == GK_STRING) {
+    if (type == GK_TYPE_STRING) {
         value.length = cell.text.size ? cell.text.size - 1 : 0;
         value.as.string = gk_arena_bytes(world, cell.text.offset);
-    } else if (type == GK_BOOLEAN) {
+    } else if (type == GK_TYPE_BOOLEAN) {
         value.as.boolean = cell.integer != 0;
     } else {
         value.as.integer = cell.integer;
@@ -56,7 +56,7 @@ GK_INLINE gk_value gk_cell_value(const gk_world *world, gk_type type, gk_cell ce
 gk_cell gk_cell_new(gk_world *world, gk_value value);
 
 static inline void gk_cell_free(gk_world *world, gk_type type, gk_cell cell) {
-    if (type == GK_STRING)
+    if (type == GK_TYPE_STRING)
         gk_blob_free(world, cell.text);
 }
 

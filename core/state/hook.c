@@ -69,16 +69,16 @@ bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *t
     if (!gk_run_hook(world, hook, call, title, field))
         return false;
     bool may_pass = call->kind == GK_CALL_BEFORE_CHANGE || call->kind == GK_CALL_INTERCEPT;
-    if (may_pass && call->result.type == GK_NIL)
+    if (may_pass && call->result.type == GK_TYPE_NIL)
         call->result = call->value;
-    if (type == GK_NIL)
-        type = call->result.type == GK_INTEGER ? GK_INTEGER : GK_NUMBER;
+    if (type == GK_TYPE_NIL)
+        type = call->result.type == GK_TYPE_INTEGER ? GK_TYPE_INTEGER : GK_TYPE_NUMBER;
     gk_type got = call->result.type;
     gk_status status = gk_convert(&call->result, type, rounding);
     if (status == GK_ERROR_TYPE)
         gk_set_error(&world->context, status, "%s: %s must return %s, but returned %s", title,
                      field, gk_type_phrase(type),
-                     gk_type_phrase(got == GK_INTEGER ? GK_NUMBER : got));
+                     gk_type_phrase(got == GK_TYPE_INTEGER ? GK_TYPE_NUMBER : got));
     else if (status != GK_OK)
         gk_set_error(&world->context, status, "%s: %s returned %s", title, field,
                      status == GK_ERROR_OVERFLOW ? "a number that overflows an integer"

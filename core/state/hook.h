@@ -17,8 +17,8 @@ gk_tags gk_effect_tags(gk_world *world, gk_index effect, bool with_ability);
  * `title` and `field`, and returns false. */
 bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title,
                  const char *field);
-/* The same, and the result must fit a type, to which it is converted. With GK_NIL for the type,
- * any finite number does. */
+/* The same, and the result must fit a type, to which it is converted. With GK_TYPE_NIL for the
+ * type, any finite number does. */
 bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *title,
                      const char *field, gk_type type, gk_round rounding);
 
@@ -26,7 +26,7 @@ bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *t
 GK_NORETURN void gk_raise_hook_failure(gk_world *world);
 
 static inline bool gk_is_true(gk_value value) {
-    return value.type != GK_NIL && (value.type != GK_BOOLEAN || value.as.boolean);
+    return value.type != GK_TYPE_NIL && (value.type != GK_TYPE_BOOLEAN || value.as.boolean);
 }
 
 /* An absent hook if there is none for the name. */

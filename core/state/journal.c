@@ -25,7 +25,7 @@ bool gk_journal_add_in_place(gk_world *world, gk_index cast, const gk_value *val
     char *bytes = gk_arena_bytes(world, journal->offset);
     for (size_t i = 0; i < count; i++) {
         size_t most =
-            GK_PACKED_OVERHEAD + (values[i].type == GK_STRING ? (size_t)values[i].length : 0);
+            GK_PACKED_OVERHEAD + (values[i].type == GK_TYPE_STRING ? (size_t)values[i].length : 0);
         if (most > room - size || !gk_can_pack(values[i]))
             return false;
         size += gk_pack(bytes + size, values[i]);

@@ -45,19 +45,19 @@ static size_t pack_tag(char *bytes, int tag) {
 size_t gk_pack(char *bytes, gk_value value) {
     value = gk_by_value(value);
     switch (value.type) {
-    case GK_BOOLEAN:
+    case GK_TYPE_BOOLEAN:
         return pack_tag(bytes, value.as.boolean ? PACKED_TRUE : PACKED_FALSE);
-    case GK_NUMBER:
+    case GK_TYPE_NUMBER:
         if (bytes)
             memcpy(bytes + 1, &value.as.number, sizeof(double));
         return pack_tag(bytes, PACKED_NUMBER) + sizeof(double);
-    case GK_INTEGER:
+    case GK_TYPE_INTEGER:
         if (value.as.integer < 0)
             return pack_tagged(bytes, PACKED_NEGATIVE, ~(uint64_t)value.as.integer);
         if (value.as.integer < 256 - PACKED_SMALL)
             return pack_tag(bytes, PACKED_SMALL + (int)value.as.integer);
         return pack_tagged(bytes, PACKED_INTEGER, (uint64_t)value.as.integer);
-    case GK_STRING: {
+    case GK_TYPE_STRING: {
         size_t size = pack_tagged(bytes, PACKED_STRING, value.length);
         if (bytes) {
             if (value.length)
@@ -66,7 +66,7 @@ size_t gk_pack(char *bytes, gk_value value) {
         }
         return size + value.length + 1;
     }
-    case GK_ENTITY:
+    case GK_TYPE_ENTITY:
         return pack_tagged(bytes, PACKED_ENTITY, value.as.entity);
     default:
         return pack_tag(bytes, PACKED_NIL);
@@ -94,6 +94,6 @@ size_t gk_unpack(const char *bytes, gk_value *value) {
     }
     *value = gk_integer((int64_t)(tag == PACKED_NEGATIVE ? ~number : number));
     if (tag == PACKED_ENTITY)
-        value->type = GK_ENTITY;
+        value->type = GK_TYPE_ENTITY;
     return size;
 }

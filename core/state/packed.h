@@ -9,8 +9,8 @@
 #define GK_PACKED_OVERHEAD 12
 
 static inline bool gk_can_pack(gk_value value) {
-    return (unsigned)value.type <= GK_ENTITY &&
-           !(value.type == GK_NUMBER && isnan(value.as.number));
+    return (unsigned)value.type <= GK_TYPE_ENTITY &&
+           !(value.type == GK_TYPE_NUMBER && isnan(value.as.number));
 }
 
 /* Writes the value, unless `bytes` is NULL, and returns its size. */

@@ -8,11 +8,11 @@ static void check_param(gk_world *world, const gk_param *param) {
     if (fault)
         GK_RAISE(world, GK_ERROR_ARGUMENT, "the param name \"%.40s\" %s",
                  param->key ? param->key : "", fault);
-    if ((unsigned)value.type > GK_ENTITY || (value.type == GK_STRING && !value.as.string))
+    if ((unsigned)value.type > GK_TYPE_ENTITY || (value.type == GK_TYPE_STRING && !value.as.string))
         GK_RAISE(world, GK_ERROR_TYPE, "param \"%s\" is not a valid value", param->key);
-    if (value.type == GK_NUMBER && !isfinite(value.as.number))
+    if (value.type == GK_TYPE_NUMBER && !isfinite(value.as.number))
         GK_RAISE(world, GK_ERROR_NOT_FINITE, "param \"%s\" must be finite", param->key);
-    if (value.type == GK_STRING && value.length > GK_MAX_STRING_LENGTH)
+    if (value.type == GK_TYPE_STRING && value.length > GK_MAX_STRING_LENGTH)
         GK_RAISE(world, GK_ERROR_LIMIT, "param \"%s\" is longer than %d bytes", param->key,
                  GK_MAX_STRING_LENGTH);
 }
@@ -28,7 +28,7 @@ static gk_params tidy_params(gk_world *world, gk_param *items, size_t count) {
     gk_params tidy = {items, 0};
     for (size_t i = 0; i < count; i++) {
         bool replaced = i + 1 < count && strcmp(items[i].key, items[i + 1].key) == 0;
-        if (!replaced && items[i].value.type != GK_NIL) {
+        if (!replaced && items[i].value.type != GK_TYPE_NIL) {
             items[i].value = gk_by_value(items[i].value);
             items[tidy.count++] = items[i];
         }

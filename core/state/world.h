@@ -210,11 +210,11 @@ static inline const gk_effect_extra *gk_extra_of(const gk_world *world, gk_index
     static inline const type *function(const gk_world *world, gk_name name) {                      \
         return (const type *)(const void *)gk_program_find(&world->program, kind, name);           \
     }
-GK_RULE_VIEW(gk_attribute_rule, gk_attribute_named, GK_ATTRIBUTE)
-GK_RULE_VIEW(gk_effect_rule, gk_effect_named, GK_EFFECT)
-GK_RULE_VIEW(gk_ability_rule, gk_ability_named, GK_ABILITY)
-GK_RULE_VIEW(gk_archetype_rule, gk_archetype_named, GK_ARCHETYPE)
-GK_RULE_VIEW(gk_function_rule, gk_condition_named, GK_CONDITION)
+GK_RULE_VIEW(gk_attribute_rule, gk_attribute_named, GK_KIND_ATTRIBUTE)
+GK_RULE_VIEW(gk_effect_rule, gk_effect_named, GK_KIND_EFFECT)
+GK_RULE_VIEW(gk_ability_rule, gk_ability_named, GK_KIND_ABILITY)
+GK_RULE_VIEW(gk_archetype_rule, gk_archetype_named, GK_KIND_ARCHETYPE)
+GK_RULE_VIEW(gk_function_rule, gk_condition_named, GK_KIND_CONDITION)
 
 static inline const gk_effect_rule *gk_rule_of_effect(const gk_world *world, gk_index effect) {
     return gk_effect_named(world, gk_effect_at(world, effect)->name);

@@ -12,7 +12,7 @@ gk_value gk_adjusted(gk_world *world, gk_adjust what, gk_value value, const gk_s
         call.value = value;
         call.subject = subject;
         if (!gk_run_hook_for(world, adjuster->hook, &call, adjuster->title,
-                             gk_text_of(world, subject->name), GK_NIL, GK_ROUND_NEAREST))
+                             gk_text_of(world, subject->name), GK_TYPE_NIL, GK_ROUND_NEAREST))
             gk_raise_hook_failure(world);
         value = call.result;
     }

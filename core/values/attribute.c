@@ -78,9 +78,9 @@ gk_index gk_attribute_new(gk_world *world, gk_index entity, gk_name name, gk_val
     record->entity = entity;
     record->type = (uint8_t)rule->type;
     record->flags = GK_ATTRIBUTE_FRESH;
-    if (base.type == GK_NIL && rule->starts_full)
+    if (base.type == GK_TYPE_NIL && rule->starts_full)
         record->flags |= GK_ATTRIBUTE_FILLING;
-    if (base.type == GK_NIL || rule->meta)
+    if (base.type == GK_TYPE_NIL || rule->meta)
         base = rule->meta ? gk_zero_of(rule->type) : rule->base;
     record->base = gk_cell_new(world, base);
     record->value = gk_cell_new(world, base);
@@ -175,7 +175,7 @@ gk_value gk_write_base(gk_world *world, gk_index attribute, gk_value base) {
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
     const gk_attribute_record *before = gk_attribute_at(world, attribute);
     if (world->options.shortcuts && !world->batches && !world->listeners.count[GK_ON_ATTRIBUTE] &&
-        !before->change && base.type == GK_NUMBER &&
+        !before->change && base.type == GK_TYPE_NUMBER &&
         gk_base_stands_alone(before, rule, base.as.number)) {
         gk_attribute_record *record = gk_edit_attribute(world, attribute);
         record->value.number = record->base.number = base.as.number;
@@ -216,7 +216,7 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
     if (status == GK_ERROR_TYPE)
         GK_RAISE(world, status, "attribute \"%s\" takes %s, not %s", name,
                  gk_type_phrase(rule->type),
-                 gk_type_phrase(value.type == GK_INTEGER ? GK_NUMBER : value.type));
+                 gk_type_phrase(value.type == GK_TYPE_INTEGER ? GK_TYPE_NUMBER : value.type));
     if (status != GK_OK)
         GK_RAISE(world, status, "attribute \"%s\": %s", name, gk_status_text(status));
     GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" takes an integer, not %.14g", name,
@@ -226,7 +226,7 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
 gk_value gk_base_plus(gk_world *world, gk_index attribute, gk_value amount) {
     const gk_attribute_record *record = gk_attribute_at(world, attribute);
     gk_value sum = gk_number(record->base.number + gk_to_number(amount));
-    if (record->type == GK_NUMBER && amount.type == GK_NUMBER && gk_is_finite(sum))
+    if (record->type == GK_TYPE_NUMBER && amount.type == GK_TYPE_NUMBER && gk_is_finite(sum))
         return sum;
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
     if (!gk_is_numeric(rule->type))

@@ -20,11 +20,11 @@ gk_ticks gk_effect_left(const gk_world *world, gk_index effect) {
 static gk_standing standing_of(const gk_world *world, unsigned flags, const gk_test *test,
                                gk_tags context) {
     if (flags & GK_MODIFIER_INHIBITED)
-        return GK_INHIBITED;
+        return GK_STANDING_INHIBITED;
     if (flags & GK_MODIFIER_OFF)
-        return GK_CONDITION_FALSE;
-    return test && !gk_test_passes_tags(&world->names, test, context) ? GK_OUT_OF_CONTEXT
-                                                                      : GK_COUNTS;
+        return GK_STANDING_CONDITION_FALSE;
+    return test && !gk_test_passes_tags(&world->names, test, context) ? GK_STANDING_OUT_OF_CONTEXT
+                                                                      : GK_STANDING_COUNTS;
 }
 
 static void describe_contribution(const gk_world *world, gk_index modifier, gk_tags context,
@@ -54,7 +54,7 @@ static void describe_contribution(const gk_world *world, gk_index modifier, gk_t
 }
 
 static bool is_penalty(const gk_contribution *item) {
-    return gk_to_number(item->value) < (item->op == GK_MULTIPLY ? 1 : 0);
+    return gk_to_number(item->value) < (item->op == GK_OP_MULTIPLY ? 1 : 0);
 }
 
 /* Negative, zero or positive, like strcmp. Zero means that only one of the two can count. */
@@ -81,13 +81,13 @@ static void mark_outclassed(gk_world *world, gk_contribution_list list) {
     gk_contribution **rivals = GK_SCRATCH(world, gk_contribution *, list.count);
     size_t count = 0;
     for (gk_contribution *item = list.items; item < list.items + list.count; item++)
-        if (item->group && item->standing == GK_COUNTS && item->op <= GK_MULTIPLY)
+        if (item->group && item->standing == GK_STANDING_COUNTS && item->op <= GK_OP_MULTIPLY)
             rivals[count++] = item;
     gk_sort(&world->context, &world->scratch, (void *)rivals, count, sizeof(gk_contribution *),
             rival_before, NULL);
     for (size_t i = 1; i < count; i++)
         if (compare_rivalry(rivals[i - 1], rivals[i]) == 0)
-            rivals[i]->standing = GK_OUTCLASSED;
+            rivals[i]->standing = GK_STANDING_OUTCLASSED;
 }
 
 gk_contribution_list gk_contributions_of(gk_world *world, gk_index attribute, gk_tags context) {
@@ -103,15 +103,15 @@ gk_contribution_list gk_contributions_of(gk_world *world, gk_index attribute, gk
 void gk_mark_overridden(gk_contribution_list list) {
     gk_contribution *winner = NULL;
     for (gk_contribution *item = list.items; item < list.items + list.count; item++) {
-        if (item->op != GK_OVERRIDE || item->standing != GK_COUNTS)
+        if (item->op != GK_OP_OVERRIDE || item->standing != GK_STANDING_COUNTS)
             continue;
         bool contested = winner && winner->stage == item->stage;
         if (contested && item->priority < winner->priority) {
-            item->standing = GK_OVERRIDDEN;
+            item->standing = GK_STANDING_OVERRIDDEN;
             continue;
         }
         if (contested)
-            winner->standing = GK_OVERRIDDEN;
+            winner->standing = GK_STANDING_OVERRIDDEN;
         winner = item;
     }
 }

@@ -22,7 +22,7 @@ bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *
         gk_stage stage;
         gk_clear(&stage, sizeof stage);
         for (; at < list.count && list.items[at].stage == number; at++)
-            if (list.items[at].standing == GK_COUNTS)
+            if (list.items[at].standing == GK_STANDING_COUNTS)
                 gk_stage_add(&stage, list.items[at].op, list.items[at].value,
                              list.items[at].priority);
         if (!gk_stage_run(&stage, value))
@@ -42,7 +42,7 @@ static gk_status run_calculator(gk_world *world, gk_hook hook, gk_index attribut
     gk_contribution_list all = gk_contributions_of(world, attribute, context);
     gk_contribution_list counting = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)
-        if (all.items[i].standing == GK_COUNTS)
+        if (all.items[i].standing == GK_STANDING_COUNTS)
             counting.items[counting.count++] = all.items[i];
     gk_sort_by_priority(world, counting);
     gk_call call;
@@ -68,7 +68,7 @@ static bool run_modifiers(gk_world *world, gk_index attribute, gk_tags context, 
             return gk_run_stages(gk_contributions_of(world, attribute, context), value, NULL, NULL);
         if (!(record->flags & (GK_MODIFIER_INHIBITED | GK_MODIFIER_OFF)))
             gk_stage_add(&stage, (gk_op)record->op, gk_modifier_value(world, modifier),
-                         record->op == GK_OVERRIDE ? gk_facts_of(world, modifier).priority : 0);
+                         record->op == GK_OP_OVERRIDE ? gk_facts_of(world, modifier).priority : 0);
         modifier = record->link.next;
     }
     return gk_stage_run(&stage, value);

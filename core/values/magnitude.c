@@ -21,7 +21,7 @@ static gk_value read_source(gk_world *world, const gk_amount *amount, const gk_p
     if (!source || (effect->flags & GK_EFFECT_PREPARED && !place->live)) {
         gk_value last =
             gk_params_get(world, gk_extra_of(world, place->effect)->captures, amount->last_key);
-        if (last.type != GK_NIL)
+        if (last.type != GK_TYPE_NIL)
             return last;
     }
     return source ? read_party(world, source, amount, place->effect)
@@ -55,8 +55,8 @@ static gk_status read_x(gk_world *world, const gk_amount *amount, const gk_place
         return GK_OK;
     case GK_MAGNITUDE_PARAM:
         *x = gk_params_get(world, gk_extra_of(world, place->effect)->params, amount->param);
-        *x = x->type == GK_NIL ? amount->constant : *x;
-        if (x->type == GK_NIL)
+        *x = x->type == GK_TYPE_NIL ? amount->constant : *x;
+        if (x->type == GK_TYPE_NIL)
             return gk_set_error(&world->context, GK_ERROR_ARGUMENT,
                                 "%s: %s needs the param \"%s\", which has no default", place->title,
                                 place->field, amount->param);
@@ -76,7 +76,7 @@ static bool scale_exactly(gk_value x, double scale, double offset, gk_value *res
     if (size > UINT32_MAX || size != (uint32_t)size)
         return false;
     gk_value start = gk_by_value(gk_number(offset)), product;
-    return start.type == GK_INTEGER && gk_times_count(x, (uint32_t)size, &product) &&
+    return start.type == GK_TYPE_INTEGER && gk_times_count(x, (uint32_t)size, &product) &&
            (scale < 0 ? gk_difference(start, product, result) : gk_sum(start, product, result));
 }
 
@@ -84,7 +84,7 @@ gk_value gk_scale_and_offset(gk_value x, double scale, double offset) {
     if (!gk_is_numeric(x.type) || (scale == 1 && offset == 0))
         return x;
     gk_value exact;
-    if (x.type == GK_INTEGER && scale_exactly(x, scale, offset, &exact))
+    if (x.type == GK_TYPE_INTEGER && scale_exactly(x, scale, offset, &exact))
         return exact;
     return gk_number(gk_to_number(x) * scale + offset);
 }
@@ -98,7 +98,7 @@ gk_status gk_amount_value(gk_world *world, const gk_amount *amount, const gk_pla
     gk_value x = gk_nil();
     if (amount->snapshot)
         x = gk_params_get(world, gk_extra_of(world, place->effect)->captures, amount->snapshot_key);
-    gk_status status = x.type == GK_NIL ? read_x(world, amount, place, &x) : GK_OK;
+    gk_status status = x.type == GK_TYPE_NIL ? read_x(world, amount, place, &x) : GK_OK;
     *value = gk_scale_and_offset(x, amount->scale, amount->offset);
     return status;
 }
@@ -149,7 +149,7 @@ void gk_take_snapshots(gk_world *world, gk_index effect) {
         unscaled.scale = 1;
         unscaled.offset = 0;
         gk_value x = amount_or_raise(world, &unscaled, &place);
-        if (x.type == GK_NIL || (x.type == GK_NUMBER && !gk_is_finite(x)))
+        if (x.type == GK_TYPE_NIL || (x.type == GK_TYPE_NUMBER && !gk_is_finite(x)))
             raise_bad_amount(world, &unscaled, &place, x);
         gk_effect_extra *extra = gk_edit_extra_of(world, effect);
         extra->captures = gk_params_set(world, extra->captures, unscaled.snapshot_key, x);

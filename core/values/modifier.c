@@ -136,9 +136,9 @@ bool gk_modifier_set(gk_world *world, gk_index modifier, gk_value value, bool of
 }
 
 static gk_status multiply_by_stacks(gk_value *value, gk_op op, uint32_t stacks) {
-    if (op == GK_MULTIPLY)
+    if (op == GK_OP_MULTIPLY)
         value->as.number = gk_power(value->as.number, stacks);
-    else if ((op == GK_ADD || op == GK_PERCENT) && !gk_times_count(*value, stacks, value))
+    else if ((op == GK_OP_ADD || op == GK_OP_PERCENT) && !gk_times_count(*value, stacks, value))
         return GK_ERROR_OVERFLOW;
     return gk_is_finite(*value) ? GK_OK : GK_ERROR_NOT_FINITE;
 }
@@ -147,9 +147,10 @@ gk_status gk_fit_operand(gk_world *world, gk_value *value, gk_op op, gk_name att
                          uint32_t stacks, const char *title) {
     gk_type type = gk_attribute_named(world, attribute)->type, got = value->type;
     /* An integer attribute rounds once, at the end, so a fraction stays one until then. */
-    *value = type == GK_INTEGER ? gk_by_value(*value) : *value;
-    if (type == GK_INTEGER && (value->type != GK_INTEGER || op == GK_PERCENT || op == GK_MULTIPLY))
-        type = GK_NUMBER;
+    *value = type == GK_TYPE_INTEGER ? gk_by_value(*value) : *value;
+    if (type == GK_TYPE_INTEGER &&
+        (value->type != GK_TYPE_INTEGER || op == GK_OP_PERCENT || op == GK_OP_MULTIPLY))
+        type = GK_TYPE_NUMBER;
     gk_status status = gk_convert(value, type, GK_ROUND_NEAREST);
     if (status == GK_OK && stacks > 1 && gk_is_numeric(type))
         status = multiply_by_stacks(value, op, stacks);

@@ -118,7 +118,7 @@ static gk_status compute_effect_modifier(gk_world *world, gk_index modifier, gk_
         return status;
     /* A script that needed its source keeps its last value once that is gone, as a table does. */
     gk_value last = gk_modifier_value(world, modifier);
-    if (gk_living_entity(world, effect->source) || last.type == GK_NIL)
+    if (gk_living_entity(world, effect->source) || last.type == GK_TYPE_NIL)
         return GK_REFUSED_ERROR;
     outcome->value = last;
     return GK_OK;
@@ -172,7 +172,7 @@ gk_outcome gk_node_compute(gk_world *world, gk_node node) {
 
 static bool store_value(gk_world *world, gk_index attribute, const gk_outcome *outcome) {
     const gk_attribute_record *record = gk_attribute_at(world, attribute);
-    if (outcome->raw.type != GK_NIL) {
+    if (outcome->raw.type != GK_TYPE_NIL) {
         gk_attribute_extra *extra = gk_edit_attribute_extra(world, record->extra);
         gk_cell_set(world, &extra->raw, outcome->raw);
         gk_cell_set(world, &extra->prior, outcome->prior);

@@ -60,7 +60,7 @@ static void finish_pool(gk_world *world, const gk_change *change, const gk_attri
     gk_value stored = gk_stored_base(world, attribute);
     gk_value base = gk_working_base(world, attribute, &bounds);
     bool fresh = record->flags & GK_ATTRIBUTE_FRESH;
-    bool ratio = rule->keeps_ratio && bounds.max.type != GK_NIL;
+    bool ratio = rule->keeps_ratio && bounds.max.type != GK_TYPE_NIL;
     double max = gk_to_number(bounds.max),
            last_max = gk_attribute_extra_at(world, record->extra)->last_max;
     if (ratio && !fresh && max != last_max) {

@@ -60,9 +60,9 @@ gk_bounds gk_bounds_of(gk_world *world, gk_index entity, const gk_attribute_rule
 }
 
 gk_value gk_clamp(gk_value value, const gk_bounds *bounds) {
-    if (bounds->max.type != GK_NIL && gk_less(bounds->max, value))
+    if (bounds->max.type != GK_TYPE_NIL && gk_less(bounds->max, value))
         value = bounds->max;
-    if (bounds->min.type != GK_NIL && gk_less(value, bounds->min))
+    if (bounds->min.type != GK_TYPE_NIL && gk_less(value, bounds->min))
         value = bounds->min;
     return value;
 }
@@ -90,9 +90,9 @@ gk_value gk_working_base(const gk_world *world, gk_index attribute, const gk_bou
     gk_value base = gk_stored_base(world, attribute);
     if (!rule->pool)
         return base;
-    if (bounds->max.type != GK_NIL && flags & GK_ATTRIBUTE_FILLING)
+    if (bounds->max.type != GK_TYPE_NIL && flags & GK_ATTRIBUTE_FILLING)
         base = bounds->max;
-    else if (bounds->max.type != GK_NIL && rule->keeps_ratio && !(flags & GK_ATTRIBUTE_FRESH))
+    else if (bounds->max.type != GK_TYPE_NIL && rule->keeps_ratio && !(flags & GK_ATTRIBUTE_FRESH))
         base = rescaled_base(world, attribute, rule, bounds->max);
     return gk_clamp(base, bounds);
 }

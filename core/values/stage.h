@@ -9,7 +9,7 @@ typedef struct gk_stage {
     unsigned seen; /* a bit for each gk_op */
     bool overflowed;
     int32_t priority; /* of the override */
-    gk_value operands[GK_MAX + 1];
+    gk_value operands[GK_OP_MAX + 1];
 } gk_stage;
 
 /* Operations come oldest first. */

@@ -37,7 +37,7 @@ static gk_status log_hit(gk_world *world, void *context, gk_call *call) {
     gk_status status = gk_describe_entity(world, call->hit->target, &target);
     if (status == GK_OK)
         printf("%5.2f s %s takes %g from %s\n", gk_time(world), target.name,
-               -gk_to_number(call->hit->amount), gk_name_text(world, call->hit->effect));
+               -gk_to_number(call->hit->amount), gk_name_text(world, call->hit->effect_name));
     return status;
 }
 

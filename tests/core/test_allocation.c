@@ -85,7 +85,7 @@ TEST(a_rule_set_that_ran_out_of_memory_says_so_when_it_is_used) {
     assert_int_equal(gk_rules_add_attribute(rules, &power), GK_ERROR_MEMORY);
     define_number("speed", 1);
     assert_int_equal(gk_set_rules(world, rules, NULL, NULL), GK_ERROR_MEMORY);
-    assert_false(gk_is_defined(world, GK_ATTRIBUTE, named("speed")));
+    assert_false(gk_is_defined(world, GK_KIND_ATTRIBUTE, named("speed")));
 }
 
 /* Fails the call's first allocation, then its second, until it gets through. */
@@ -100,11 +100,11 @@ static void fail_each_allocation(gk_status (*change_rules)(void), gk_entity mage
         if (status == GK_OK)
             break;
         assert_int_equal(status, GK_ERROR_MEMORY);
-        assert_false(gk_is_defined(world, GK_ATTRIBUTE, added));
+        assert_false(gk_is_defined(world, GK_KIND_ATTRIBUTE, added));
         assert_value(mage, "power", power);
         assert_int_equal(tag_count(mage, "State.Burning"), 1);
     }
-    assert_true(failures > 0 && gk_is_defined(world, GK_ATTRIBUTE, added));
+    assert_true(failures > 0 && gk_is_defined(world, GK_KIND_ATTRIBUTE, added));
     play_round();
 }
 

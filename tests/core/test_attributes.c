@@ -48,13 +48,13 @@ TEST(a_derived_attribute_follows_its_source_at_once) {
 TEST(integers_are_exact_round_once_and_never_wrap) {
     const int64_t past_doubles = ((int64_t)1 << 53) + 1;
     gk_attribute_def gold = gk_default_attribute("gold");
-    gold.type = GK_INTEGER;
+    gold.type = GK_TYPE_INTEGER;
     gold.round = GK_ROUND_FLOOR;
     gold.base = gk_integer(past_doubles);
     define_attribute(gold);
     gk_entity hero = start_with(NULL);
     assert_ok(set_modifier(hero, "bonus", ADD("gold", 2)));
-    assert_int_equal(read_value(hero, "gold").type, GK_INTEGER);
+    assert_int_equal(read_value(hero, "gold").type, GK_TYPE_INTEGER);
     assert_int_equal(read_value(hero, "gold").as.integer, past_doubles + 2);
     assert_fails(gk_add_base(world, hero, named("gold"), gk_integer(INT64_MAX)), GK_ERROR_OVERFLOW,
                  "gold");
@@ -68,11 +68,11 @@ TEST(integers_are_exact_round_once_and_never_wrap) {
 
 TEST(strings_and_booleans_take_overrides) {
     gk_attribute_def attribute = gk_default_attribute("element");
-    attribute.type = GK_STRING;
+    attribute.type = GK_TYPE_STRING;
     attribute.base = gk_string("none");
     define_attribute(attribute);
     attribute = gk_default_attribute("visible");
-    attribute.type = GK_BOOLEAN;
+    attribute.type = GK_TYPE_BOOLEAN;
     attribute.base = gk_boolean(true);
     define_attribute(attribute);
     gk_entity hero = start_with(NULL);
@@ -160,8 +160,8 @@ TEST(an_explanation_gives_each_step) {
     gk_explanation why;
     assert_ok(gk_explain(world, hero, named("speed"), (gk_strings){NULL, 0}, &why));
     assert_int_equal(why.contributions.count, 3);
-    assert_int_equal(why.contributions.items[0].op, GK_PERCENT);
-    assert_int_equal(why.contributions.items[1].standing, GK_CONDITION_FALSE);
+    assert_int_equal(why.contributions.items[0].op, GK_OP_PERCENT);
+    assert_int_equal(why.contributions.items[1].standing, GK_STANDING_CONDITION_FALSE);
     assert_string_equal(why.contributions.items[2].key, "mount");
     assert_int_equal(why.stage_count, 2);
     assert_number(gk_to_number(why.stages[0].value), 90);

@@ -82,7 +82,7 @@ TEST(a_handle_reads_its_effect_until_it_ends) {
     assert_ok(gk_effect_params(world, effect, &params));
     assert_int_equal(params.count, 2);
     assert_string_equal(params.items[0].value.as.string, "witch");
-    assert_int_equal(params.items[1].value.type, GK_INTEGER);
+    assert_int_equal(params.items[1].value.type, GK_TYPE_INTEGER);
     assert_ok(gk_effect_set_remaining(world, effect, 1));
     wait_for(1);
     assert_log("Mark expired");

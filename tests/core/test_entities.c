@@ -12,8 +12,8 @@ TEST(every_status_and_enumeration_has_a_word) {
     assert_string_equal(gk_status_text(GK_ERROR_MEMORY), "out of memory");
     assert_true(gk_is_refusal(GK_REFUSED_COST));
     assert_false(gk_is_refusal(GK_OK) || gk_is_refusal(GK_ERROR_STALE));
-    assert_string_equal(gk_kind_name(GK_CALCULATOR), "calculator");
-    assert_string_equal(gk_op_name(GK_MAX), "max");
+    assert_string_equal(gk_kind_name(GK_KIND_CALCULATOR), "calculator");
+    assert_string_equal(gk_op_name(GK_OP_MAX), "max");
     assert_string_equal(gk_end_name(GK_END_LOST), "lost");
 }
 

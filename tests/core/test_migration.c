@@ -231,7 +231,7 @@ static void define_random_variant(void) {
     gk_attribute_def attribute = gk_default_attribute(NULL);
     name_either_way(&attribute.def, attributes);
     attribute_name = attribute.def.name;
-    attribute.type = heads() ? GK_NUMBER : GK_INTEGER;
+    attribute.type = heads() ? GK_TYPE_NUMBER : GK_TYPE_INTEGER;
     attribute.pool = heads();
     attribute.max.attribute = "cap";
     attribute.on_max_change = attribute.pool && heads() ? GK_POOL_RATIO : GK_POOL_KEEP;

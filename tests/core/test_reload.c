@@ -235,7 +235,7 @@ TEST(a_redirect_reaches_tags_in_running_state) {
 static void log_swap(gk_world *swapped, void *context) {
     (void)context;
     add_to_log("swapped with Burn %s",
-               gk_is_defined(swapped, GK_EFFECT, named("Burn")) ? "in" : "out");
+               gk_is_defined(swapped, GK_KIND_EFFECT, named("Burn")) ? "in" : "out");
 }
 
 TEST(what_is_gone_ends_through_its_old_handlers) {
@@ -270,7 +270,7 @@ TEST(an_attribute_in_use_is_removed_or_retyped_only_by_force) {
     assert_ok(gk_set_base(world, hero, named("gold"), gk_number(7.6)));
     assert_ok(gk_set_modifiers(world, hero, "charm", MODIFIERS(ADD("luck", 1), ADD("gold", 2))));
     gk_attribute_def gold = gk_default_attribute("gold");
-    gold.type = GK_INTEGER;
+    gold.type = GK_TYPE_INTEGER;
     define_attribute(gold);
     assert_fails(gk_set_rules(world, rules, NULL, NULL), GK_ERROR_RULES, "\"luck\"");
     assert_contains(gk_error_message(world), "\"gold\"");

@@ -3,7 +3,7 @@
 
 static void define_basics(void) {
     gk_attribute_def attribute = gk_default_attribute("armed");
-    attribute.type = GK_BOOLEAN;
+    attribute.type = GK_TYPE_BOOLEAN;
     define_attribute(attribute);
     attribute = gk_default_attribute("damage");
     attribute.meta = true;
@@ -42,18 +42,18 @@ static void check_only_mistake(const char *words, const char *file, int line) {
 #define ANY_HOOK CALLS(log_notice)
 
 TEST(attribute_values_fit_their_type) {
-    BAD_ATTRIBUTE("type must be number", def.type = GK_ENTITY);
+    BAD_ATTRIBUTE("type must be number", def.type = GK_TYPE_ENTITY);
     BAD_ATTRIBUTE("base must be a number, not a string", def.base = gk_string("ten"));
     BAD_ATTRIBUTE("base must be a finite number, not NaN", def.base = gk_number(NAN));
-    BAD_ATTRIBUTE("an integer, not 1.5", def.type = GK_INTEGER, def.base = gk_number(1.5));
-    BAD_ATTRIBUTE("overflows", def.type = GK_INTEGER, def.base = gk_number(1e19));
+    BAD_ATTRIBUTE("an integer, not 1.5", def.type = GK_TYPE_INTEGER, def.base = gk_number(1.5));
+    BAD_ATTRIBUTE("overflows", def.type = GK_TYPE_INTEGER, def.base = gk_number(1e19));
     BAD_ATTRIBUTE("max must be a finite number", def.max.value = gk_number(GK_FOREVER));
     BAD_ATTRIBUTE("min (2) is above max (1)", def.min.value = gk_number(2),
                   def.max.value = gk_integer(1));
     BAD_ATTRIBUTE("min: \"armed\" is a boolean", def.min.attribute = "armed");
-    BAD_ATTRIBUTE("pool is for numbers", def.type = GK_STRING, def.pool = true);
+    BAD_ATTRIBUTE("pool is for numbers", def.type = GK_TYPE_STRING, def.pool = true);
     BAD_ATTRIBUTE("round is for integers", def.round = GK_ROUND_FLOOR);
-    BAD_ATTRIBUTE("3 is not a gk_round", def.type = GK_INTEGER, def.round = (gk_round)3);
+    BAD_ATTRIBUTE("3 is not a gk_round", def.type = GK_TYPE_INTEGER, def.round = (gk_round)3);
 }
 
 TEST(attribute_fields_agree) {
@@ -166,7 +166,7 @@ TEST(loadouts_and_params_hold_plain_values) {
     BAD_ABILITY("is given twice", def.applies = APPLICATIONS(
                                       {"Stab", PARAMS({"n", gk_number(1)}, {"n", gk_number(2)})}));
     BAD_ABILITY("not an entity",
-                def.applies = APPLICATIONS({"Stab", PARAMS({"who", {.type = GK_ENTITY}})}));
+                def.applies = APPLICATIONS({"Stab", PARAMS({"who", {.type = GK_TYPE_ENTITY}})}));
 }
 
 TEST(curves_have_rising_points) {

@@ -32,7 +32,7 @@ TEST(a_set_keeps_its_own_copy_and_can_be_shared) {
     gk_entity runner = start_with(NULL);
     apply(runner, "Slow");
     assert_value(runner, "speed", 50);
-    assert_true(gk_is_defined(other, GK_EFFECT, gk_intern(other, "Slow")));
+    assert_true(gk_is_defined(other, GK_KIND_EFFECT, gk_intern(other, "Slow")));
     gk_world_destroy(other);
 }
 
@@ -52,7 +52,7 @@ TEST(one_pass_lists_every_mistake_with_its_place) {
         "\"health\"?)\n"
         "fire.c:12: effect \"Burn\": modifiers: unknown attribute \"Burn\" (only the effect has "
         "that name)");
-    assert_false(gk_is_defined(world, GK_ATTRIBUTE, named("speed")));
+    assert_false(gk_is_defined(world, GK_KIND_ATTRIBUTE, named("speed")));
 }
 
 TEST(thousands_of_mistakes_are_all_listed) {
@@ -239,7 +239,7 @@ TEST(a_failed_addition_leaves_nothing_behind) {
     for (int i = 0; i < 200; i++)
         assert_int_equal(gk_add_rules(world, rules), GK_ERROR_RULES);
     assert_int_equal(heap.live_bytes, after_one);
-    assert_false(gk_is_defined(world, GK_EFFECT, named("Good")));
+    assert_false(gk_is_defined(world, GK_KIND_EFFECT, named("Good")));
     assert_ok(gk_add_tag(world, entity, named("Any.Other")));
 }
 

@@ -55,7 +55,7 @@ static void define_attributes(void) {
     speed.max.value = gk_number(130);
     define_attribute(speed);
     gk_attribute_def gold = gk_default_attribute("gold");
-    gold.type = GK_INTEGER;
+    gold.type = GK_TYPE_INTEGER;
     gold.pool = true;
     gold.base = gk_integer(50);
     define_attribute(gold);

@@ -97,8 +97,8 @@ static void add_attributes(gk_rules *set, gk_hook handler, int version) {
     defs[2].on_change = defs[7].on_change = handler;
     defs[3].max.value = gk_number(100);
     defs[4].base = gk_number(20);
-    defs[5].type = GK_INTEGER;
-    defs[6].type = GK_STRING;
+    defs[5].type = GK_TYPE_INTEGER;
+    defs[6].type = GK_TYPE_STRING;
     defs[7].meta = true;
     defs[8].derive = CALLS(derive_rage);
     for (int i = 0; i < 9; i++)

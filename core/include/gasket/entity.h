@@ -16,10 +16,6 @@ typedef struct gk_entities {
     const gk_entity *items;
     size_t count;
 } gk_entities;
-typedef struct gk_names {
-    const gk_name *items;
-    size_t count;
-} gk_names;
 
 /* Start from zero. The loadout adds to the archetype's, and its bases and levels win. */
 typedef struct gk_spawn_options {

@@ -76,19 +76,16 @@ typedef enum gk_cue_phase {
 } gk_cue_phase;
 
 /* Tags that describe something, for gk_tags_match. */
-typedef struct gk_tags {
-    const gk_name *items;
-    size_t count;
-} gk_tags;
+typedef gk_names gk_tags;
 
 /* One change to a base, made by an effect. */
 typedef struct gk_hit {
     gk_name attribute;
-    gk_name effect;
+    gk_name effect_name;
     gk_name ability; /* whose cast applied the effect, or 0 */
     gk_value amount; /* for handlers, what really landed */
     gk_entity source, target;
-    gk_effect from;   /* the effect's handle */
+    gk_effect effect;
     gk_params params; /* the effect's, as they were at the hit */
     gk_tags tags;     /* the effect's and the ability's */
 } gk_hit;
@@ -109,12 +106,12 @@ typedef struct gk_subject {
 
 /* Whether a contribution counts, and if not, why. */
 typedef enum gk_standing {
-    GK_COUNTS,
-    GK_INHIBITED,       /* its effect is inhibited */
-    GK_CONDITION_FALSE, /* its `when` does not hold */
-    GK_OUT_OF_CONTEXT,  /* the read's tags do not match its `context` */
-    GK_OUTCLASSED,      /* a stronger one in its group counts instead */
-    GK_OVERRIDDEN       /* another override in its stage wins */
+    GK_STANDING_COUNTS,
+    GK_STANDING_INHIBITED,       /* its effect is inhibited */
+    GK_STANDING_CONDITION_FALSE, /* its `when` does not hold */
+    GK_STANDING_OUT_OF_CONTEXT,  /* the read's tags do not match its `context` */
+    GK_STANDING_OUTCLASSED,      /* a stronger one in its group counts instead */
+    GK_STANDING_OVERRIDDEN       /* another override in its stage wins */
 } gk_standing;
 
 /* One operation of one modifier on an attribute. */

@@ -95,16 +95,16 @@ typedef struct gk_cast {
 } gk_cast;
 
 typedef enum gk_type {
-    GK_NIL,
-    GK_NUMBER,
-    GK_INTEGER,
-    GK_BOOLEAN,
-    GK_STRING,
-    GK_ENTITY
+    GK_TYPE_NIL,
+    GK_TYPE_NUMBER,
+    GK_TYPE_INTEGER,
+    GK_TYPE_BOOLEAN,
+    GK_TYPE_STRING,
+    GK_TYPE_ENTITY
 } gk_type;
 
 /* An attribute's value, a param, or a hook's result. Params and journals keep numbers by value:
- * a whole number comes back as GK_INTEGER. */
+ * a whole number comes back as GK_TYPE_INTEGER. */
 typedef struct gk_value {
     gk_type type;
     uint32_t length; /* of a string, in bytes; strings from Gasket also end in a NUL */
@@ -143,6 +143,10 @@ typedef struct gk_strings {
     const char *const *items;
     size_t count;
 } gk_strings;
+typedef struct gk_names {
+    const gk_name *items;
+    size_t count;
+} gk_names;
 typedef struct gk_queries {
     const struct gk_query *items;
     size_t count;
@@ -165,23 +169,23 @@ typedef struct gk_filter {
 
 /* The kinds of definition that have a name. */
 typedef enum gk_kind {
-    GK_ATTRIBUTE,
-    GK_EFFECT,
-    GK_ABILITY,
-    GK_ARCHETYPE,
-    GK_CURVE,
-    GK_CONDITION,
-    GK_CALCULATOR
+    GK_KIND_ATTRIBUTE,
+    GK_KIND_EFFECT,
+    GK_KIND_ABILITY,
+    GK_KIND_ARCHETYPE,
+    GK_KIND_CURVE,
+    GK_KIND_CONDITION,
+    GK_KIND_CALCULATOR
 } gk_kind;
 
 /* What a modifier does, in the order that one stage applies them. */
 typedef enum gk_op {
-    GK_ADD,
-    GK_PERCENT,
-    GK_MULTIPLY,
-    GK_OVERRIDE,
-    GK_MIN,
-    GK_MAX
+    GK_OP_ADD,
+    GK_OP_PERCENT,
+    GK_OP_MULTIPLY,
+    GK_OP_OVERRIDE,
+    GK_OP_MIN,
+    GK_OP_MAX
 } gk_op;
 
 /* Why an effect or a cast ended. */

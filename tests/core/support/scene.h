@@ -52,7 +52,7 @@ int close_scene(void **state);
 #define ADD(name, amount) ((gk_modifier){.attribute = (name), .add = gk_constant(amount)})
 #define PERCENT(name, amount) ((gk_modifier){.attribute = (name), .percent = gk_constant(amount)})
 #define TAG(text) (&(gk_query){.tag = (text)})
-#define NIL ((gk_value){.type = GK_NIL})
+#define NIL ((gk_value){.type = GK_TYPE_NIL})
 #define NOBODY ((gk_entity){0, 0})
 
 #define HERE __FILE__, __LINE__

@@ -24,7 +24,7 @@ void teach_skirmish(gk_world *pupil) {
     define_pool("health", 5000);
     define_number("power", 20);
     gk_attribute_def title = gk_default_attribute("title");
-    title.type = GK_STRING;
+    title.type = GK_TYPE_STRING;
     title.base = gk_string("recruit");
     define_attribute(title);
 
