@@ -73,12 +73,19 @@ static int gkl_entity_apply(lua_State *L, gkl_handle *self) {
 typedef gk_status (*gkl_cast_apply_fn)(gk_world *, gk_cast, gk_name, gk_entity,
                                        const gk_apply_options *, gk_effect *);
 
+static gk_entity gkl_owner_of(lua_State *L, const gkl_handle *cast) {
+    gk_cast_info info;
+    gkl_check(L, cast->world, gk_describe_cast(cast->world->core, cast->as.cast, &info));
+    return info.owner;
+}
+
 static int gkl_apply_from_cast(lua_State *L, const gkl_handle *self, gkl_cast_apply_fn apply) {
     gkl_reader reader;
     gkl_application application;
     gk_effect effect = {0, 0};
     gkl_read_applying(&reader, L, self->world, 4, &application);
-    gk_entity target = gkl_optional_entity(L, self->world, 3, "the target");
+    gk_entity target =
+        lua_isnil(L, 3) ? gkl_owner_of(L, self) : gkl_check_entity(L, self->world, 3, "the target");
     gk_status status = apply(gkl_begin(L, self->world), self->as.cast, application.name, target,
                              &application.options, &effect);
     return gkl_push_applied(L, self->world, status, effect);

@@ -104,14 +104,25 @@ static int gkl_effect_set_remaining(lua_State *L, gkl_handle *self) {
                       gk_effect_set_remaining(gkl_begin(L, self->world), self->as.effect, seconds));
 }
 
+/* fx.source turns nil with its entity, and what a drain owes it must not go to the victim. */
+static bool gkl_nil_means_target(lua_State *L, const gkl_handle *self) {
+    return lua_isnil(L, 4) && gkl_effect_info(L, self).source.stamp;
+}
+
 static int gkl_effect_change(lua_State *L, gkl_handle *self) {
     gkl_world *world = self->world;
     gk_name attribute = gkl_check_name(L, world, 2, "the attribute");
     if (lua_type(L, 3) != LUA_TNUMBER)
         gkl_type_error(L, 3, "the amount", "a number");
     gk_value amount = gkl_number_value(L, 3);
-    gk_entity entity = gkl_optional_entity(L, world, 4, "the entity");
-    gkl_check(L, world, gk_effect_change(world->core, self->as.effect, attribute, amount, entity));
+    gk_effect effect = self->as.effect;
+    if (lua_gettop(L) < 4 || gkl_nil_means_target(L, self))
+        gkl_check(L, world, gk_effect_change(world->core, effect, attribute, amount));
+    else
+        gkl_check(L, world,
+                  gk_effect_change_on(world->core, effect,
+                                      gkl_optional_entity(L, world, 4, "the entity"), attribute,
+                                      amount));
     return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "api/arguments.h"
 
 #include "reload/migrate.h"
+#include "rules/mistakes.h"
 #include "save/keeper.h"
 #include "state/clock.h"
 #include "state/list.h"
@@ -84,6 +85,11 @@ gk_tags gk_need_tags(gk_world *world, gk_strings tags) {
     return linked;
 }
 
+void gk_need_items(gk_world *world, const void *items, size_t count) {
+    gk_linker linker = gk_call_linker(world);
+    (void)gk_checked_count(&linker, items, count);
+}
+
 const char *gk_need_key(gk_world *world, const char *key) {
     const char *fault = gk_name_fault(key);
     if (fault)
@@ -136,15 +142,21 @@ void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delive
     }
 }
 
+gk_scratch *gk_callers_results(gk_world *world) {
+    return &world->results[world->hook.depth ? 1 + world->hook.depth : world->dispatching];
+}
+
 const void *gk_return_list(gk_world *world, const void *items, size_t count, size_t size) {
-    gk_scratch_reset(&world->results);
-    void *copy = gk_scratch_take(&world->context, &world->results, count, size);
+    gk_scratch *results = gk_callers_results(world);
+    gk_scratch_reset(results);
+    void *copy = gk_scratch_take(&world->context, results, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
 void gk_return_params(gk_world *world, gk_params *out, gk_params params) {
-    gk_scratch_reset(&world->results);
-    GK_GIVE(out, gk_scratch_params(&world->context, &world->results, params));
+    gk_scratch *results = gk_callers_results(world);
+    gk_scratch_reset(results);
+    GK_GIVE(out, gk_scratch_params(&world->context, results, params));
 }
 
 static void poll_entity(gk_world *world, void *entity) {

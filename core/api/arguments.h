@@ -26,13 +26,16 @@ gk_name gk_need_tag(gk_world *world, gk_name tag);
 const gk_test *gk_need_query(gk_world *world, const gk_query *query);
 gk_picker gk_need_filter(gk_world *world, const gk_filter *filter);
 gk_tags gk_need_tags(gk_world *world, gk_strings tags);
+void gk_need_items(gk_world *world, const void *items, size_t count);
 const char *gk_need_key(gk_world *world, const char *key);
 /* A nil level gives the default. */
 double gk_need_level(gk_world *world, gk_value level, double default_level);
 /* Checks a delivery's effect, and lays a caller's options, which may be NULL, over its defaults. */
 void gk_need_options(gk_world *world, const gk_apply_options *options, gk_delivery *delivery);
 
-/* Copies a list to where it lasts until the next is returned. */
+/* Where the caller's last list is. */
+gk_scratch *gk_callers_results(gk_world *world);
+/* Copies a list to where it lasts until the same caller gets another. */
 const void *gk_return_list(gk_world *world, const void *items, size_t count, size_t size);
 #define GK_RETURN_LIST(world, out, type, from, length)                                             \
     ((out)                                                                                         \

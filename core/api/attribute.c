@@ -14,8 +14,8 @@ static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribut
     gk_value got = gk_read_part(world, index, attribute, read, context);
     if (got.type == GK_TYPE_STRING && context.count) {
         /* A calculator's string is in memory that this read gives back. */
-        got.as.string =
-            (const char *)gk_return_list(world, got.as.string, (size_t)got.length + 1, 1);
+        gk_scratch_reset(&world->calculated);
+        got = gk_scratch_value(&world->context, &world->calculated, got);
     }
     GK_GIVE(value, got);
     return GK_END(world, GK_OK);

@@ -118,15 +118,15 @@ static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, 
     GK_BEGIN(world, GK_TO_CHANGE, holds ? "hold" : "apply");
     gk_index index = holds ? gk_need_cast(world, cast) : gk_readable_cast(world, cast);
     const gk_cast_record *record = gk_cast_at(world, index);
-    gk_index receiver =
-        gk_living_entity(world, target.stamp ? target : gk_entity_handle(world, record->owner));
+    gk_index receiver = gk_living_entity(world, target);
     gk_delivery delivery = gk_plain_delivery(world, name, record->owner, receiver, record->level);
     delivery.ability = record->name;
     delivery.flags = holds ? GK_EFFECT_HELD : 0;
     gk_need_options(world, options, &delivery);
     if (!receiver)
         return GK_END(world, gk_set_error(&world->context, GK_REFUSED_TARGET,
-                                          "the target has been destroyed"));
+                                          target.stamp ? "the target has been destroyed"
+                                                       : "there is no target"));
     gk_index applied = holds ? already_held(world, index, &delivery) : 0;
     gk_status status = GK_OK;
     if (!applied) {

@@ -8,8 +8,14 @@ static gk_status need_running(gk_world *world, gk_call_kind kind, const char *co
     return gk_set_error(&world->context, GK_ERROR_NOT_ALLOWED, "%s", complaint);
 }
 
-static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, gk_name attribute,
-                                            gk_value amount, gk_entity entity) {
+static gk_status need_execution(gk_world *world) {
+    return need_running(
+        world, GK_CALL_EXECUTE,
+        "change is only allowed in an execution: the function given as `instant` or `tick`");
+}
+
+static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, gk_entity entity,
+                                            gk_name attribute, gk_value amount) {
     GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
     gk_index index = gk_readable_effect(world, effect);
     const gk_attribute_rule *rule =
@@ -22,10 +28,9 @@ static GK_NOINLINE gk_status request_change(gk_world *world, gk_effect effect, g
                  "attribute \"%s\" is %s, so nothing can be added to its base",
                  gk_text_of(world, attribute),
                  rule->derived ? "derived" : gk_type_phrase(rule->type));
-    gk_request request = {entity.stamp ? gk_readable_entity(world, entity)
-                                       : gk_effect_at(world, index)->target,
-                          attribute, gk_fit_attribute(world, rule, amount, true)};
-    if (!gk_entity_at(world, request.entity)->ended)
+    gk_request request = {gk_optional_entity(world, entity), attribute,
+                          gk_fit_attribute(world, rule, amount, true)};
+    if (request.entity && !gk_entity_at(world, request.entity)->ended)
         *GK_ADD_TO(world, requests) = request;
     return GK_END(world, GK_OK);
 }
@@ -43,14 +48,18 @@ static bool request_quickly(gk_world *world, gk_effect effect, gk_name attribute
     return true;
 }
 
-gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute, gk_value amount,
-                           gk_entity entity) {
-    gk_status status = need_running(
-        world, GK_CALL_EXECUTE,
-        "change is only allowed in an execution: the function given as `instant` or `tick`");
-    if (status != GK_OK || (!entity.stamp && request_quickly(world, effect, attribute, amount)))
+gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute, gk_value amount) {
+    gk_status status = need_execution(world);
+    if (status != GK_OK || request_quickly(world, effect, attribute, amount))
         return status;
-    return request_change(world, effect, attribute, amount, entity);
+    gk_index target = gk_effect_at(world, gk_effect_index(world, effect))->target;
+    return request_change(world, effect, gk_entity_handle(world, target), attribute, amount);
+}
+
+gk_status gk_effect_change_on(gk_world *world, gk_effect effect, gk_entity entity,
+                              gk_name attribute, gk_value amount) {
+    gk_status status = need_execution(world);
+    return status == GK_OK ? request_change(world, effect, entity, attribute, amount) : status;
 }
 
 gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute, gk_value *amount) {

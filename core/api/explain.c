@@ -96,6 +96,7 @@ static gk_status explain_polled(gk_world *world, gk_entity entity, gk_name attri
                                 gk_strings tags, gk_explanation *explanation) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_context *context = &world->context;
+    gk_scratch *results = gk_callers_results(world);
     gk_index index = gk_readable_entity(world, entity);
     gk_explanation e;
     GK_ZERO(e);
@@ -104,14 +105,13 @@ static gk_status explain_polled(gk_world *world, gk_entity entity, gk_name attri
     write_explanation(world, &e);
     e.contributions.items = (const gk_contribution *)gk_return_list(
         world, e.contributions.items, e.contributions.count, sizeof(gk_contribution));
-    gk_stage_result *stages = GK_TAKE(context, &world->results, gk_stage_result, e.stage_count);
+    gk_stage_result *stages = GK_TAKE(context, results, gk_stage_result, e.stage_count);
     for (size_t i = 0; i < e.stage_count; i++)
         stages[i] = e.stages[i];
     e.stages = stages;
-    e.unclamped = gk_scratch_value(context, &world->results, e.unclamped);
-    e.value = gk_scratch_value(context, &world->results, e.value);
-    e.text =
-        gk_scratch_text(context, &world->results, gk_text_string(&world->text), world->text.count);
+    e.unclamped = gk_scratch_value(context, results, e.unclamped);
+    e.value = gk_scratch_value(context, results, e.value);
+    e.text = gk_scratch_text(context, results, gk_text_string(&world->text), world->text.count);
     GK_GIVE(explanation, e);
     return GK_END(world, GK_OK);
 }

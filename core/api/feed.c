@@ -198,6 +198,8 @@ static gk_bytes write_packet(gk_feed *feed) {
 static gk_status make_packet(gk_feed *feed, const gk_entities *visible, gk_bytes *packet) {
     gk_world *world = feed->attachment.world;
     GK_BEGIN(world, GK_TO_READ, NULL);
+    if (visible)
+        gk_need_items(world, visible->items, visible->count);
     make_next_view(feed, visible);
     keep_news_in_view(feed);
     GK_GIVE(packet, write_packet(feed));

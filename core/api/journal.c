@@ -17,6 +17,7 @@ static void give_up_journal(gk_world *world, gk_index cast, const char *why) {
 static GK_NOINLINE gk_status append_in_full(gk_world *world, gk_index cast, const gk_value *values,
                                             size_t count) {
     GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
+    gk_need_items(world, values, count);
     for (size_t i = 0; i < count; i++)
         if (!gk_can_pack(values[i]))
             GK_RAISE(world, GK_ERROR_ARGUMENT, "a journal takes only plain values, and no NaN");
@@ -32,7 +33,7 @@ gk_status gk_journal_append(gk_world *world, gk_cast cast, const gk_value *value
         return gk_stale(world, cast.stamp, GK_CASTS);
     if (gk_cast_at(world, index)->unreplayable || gk_cast_at(world, index)->phase == GK_CAST_ENDED)
         return GK_OK;
-    if (!gk_in_hook(world) && gk_journal_add_in_place(world, index, values, count))
+    if (values && !gk_in_hook(world) && gk_journal_add_in_place(world, index, values, count))
         return GK_OK;
     gk_status status = append_in_full(world, index, values, count);
     if (status == GK_ERROR_MEMORY && !gk_in_hook(world)) {

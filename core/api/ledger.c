@@ -25,6 +25,7 @@ gk_status gk_set_modifiers(gk_world *world, gk_entity entity, const char *key,
     GK_BEGIN(world, GK_TO_CHANGE, "set_modifiers");
     gk_index index = gk_need_entity(world, entity);
     const char *kept = gk_need_key(world, key);
+    gk_need_items(world, modifiers.items, modifiers.count);
     gk_ledger_drop_matching(world, index, kept, 0);
     for (size_t i = 0; i < modifiers.count; i++)
         gk_ledger_add(world, index, kept, &modifiers.items[i]);

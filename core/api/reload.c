@@ -83,10 +83,10 @@ static void announce_swap(gk_world *world, const gk_reload_options *options) {
     world->undo.count = 0;
 }
 
-/* Handlers may return lists of their own, so the warnings take the last list's place only now. */
+/* The warnings take the place of the host's last list. */
 static void hand_over_report(gk_world *world, gk_reload *reload, gk_reload_report *report) {
-    gk_scratch earlier = world->results;
-    world->results = reload->report_memory;
+    gk_scratch earlier = world->results[0];
+    world->results[0] = reload->report_memory;
     reload->report_memory = earlier;
     *report = reload->report;
 }

@@ -80,10 +80,13 @@ static gk_status check_snapshot(gk_world *world, const gk_snapshot *snapshot) {
 }
 
 gk_status gk_snapshot_take(gk_world *world, gk_snapshot **snapshot) {
+    if (!snapshot)
+        return gk_set_error(&world->context, GK_ERROR_ARGUMENT,
+                            "there is nowhere to put the snapshot");
     gk_status status = gk_poll_before_copy(world, "snapshot");
-    if (status == GK_OK && (!snapshot || *snapshot))
-        status = check_snapshot(world, snapshot ? *snapshot : NULL);
-    if (status != GK_OK || !snapshot)
+    if (status == GK_OK && *snapshot)
+        status = check_snapshot(world, *snapshot);
+    if (status != GK_OK)
         return status;
     gk_copying copying;
     copying.world = world;

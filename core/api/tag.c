@@ -60,6 +60,7 @@ gk_status gk_list_tags(gk_world *world, gk_entity entity, gk_names *tags) {
 gk_status gk_tags_match(gk_world *world, gk_tags tags, const gk_query *query, bool *matches) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     const gk_test *test = gk_need_query(world, query);
+    gk_need_items(world, tags.items, tags.count);
     for (size_t i = 0; i < tags.count; i++)
         gk_names_make_tag(&world->context, &world->names, tags.items[i]);
     GK_GIVE(matches, !test || gk_test_passes_tags(&world->names, test, tags));

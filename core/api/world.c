@@ -38,7 +38,9 @@ static void free_working_memory(gk_world *world) {
     gk_context *context = &world->context;
     gk_drop_retired(world);
     gk_scratch_free(context, &world->scratch);
-    gk_scratch_free(context, &world->results);
+    gk_scratch_free(context, &world->calculated);
+    for (size_t i = 0; i < GK_COUNT_OF(world->results); i++)
+        gk_scratch_free(context, &world->results[i]);
     GK_VECTOR_FREE(context, world->text);
     GK_VECTOR_FREE(context, world->undo);
     GK_VECTOR_FREE(context, world->retired);

@@ -128,7 +128,7 @@ static double without_rounding_error(double number) {
 
 gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding) {
     if (!gk_is_numeric(type) || !gk_is_numeric(value->type))
-        return value->type == type ? GK_OK : GK_ERROR_TYPE;
+        return gk_type_of(*value) == type ? GK_OK : GK_ERROR_TYPE;
     if (!gk_is_finite(*value))
         return GK_ERROR_NOT_FINITE;
     if (value->type == GK_TYPE_NUMBER) {

@@ -55,6 +55,11 @@ double gk_power(double base, uint32_t exponent);
 
 gk_status gk_convert_other(gk_value *value, gk_type type, gk_round rounding);
 
+/* A string without text is nil, as gk_string makes it. */
+static inline gk_type gk_type_of(gk_value value) {
+    return value.type == GK_TYPE_STRING && !value.as.string ? GK_TYPE_NIL : value.type;
+}
+
 /* Makes a value fit a type, rounding for an integer and dropping the sign of zero. Returns
  * GK_ERROR_TYPE, GK_ERROR_NOT_FINITE or GK_ERROR_OVERFLOW if it cannot. */
 GK_INLINE gk_status gk_convert(gk_value *value, gk_type type, gk_round rounding) {

@@ -2,11 +2,6 @@
 
 #include "state/arena.h"
 
-/* Hooks nest only when one reads, in a context, an attribute that has a calculator. */
-enum {
-    DEEPEST_HOOK = 32
-};
-
 static gk_tags join_tags(gk_world *world, gk_tags first, gk_tags second) {
     if (second.count == 0)
         return first;
@@ -44,7 +39,7 @@ bool gk_run_hook(gk_world *world, gk_hook hook, gk_call *call, const char *title
     gk_context *context = &world->context;
     gk_running_hook outer = world->hook;
     gk_running_hook inner = {outer.depth + 1, call->kind, call->effect.slot, {NULL, 0}};
-    if (inner.depth > DEEPEST_HOOK) {
+    if (inner.depth > GK_DEEPEST_HOOK) {
         gk_set_error(context, GK_ERROR_CYCLE, "%s: %s keeps calling itself", title, field);
         return false;
     }
@@ -73,7 +68,7 @@ bool gk_run_hook_for(gk_world *world, gk_hook hook, gk_call *call, const char *t
         call->result = call->value;
     if (type == GK_TYPE_NIL)
         type = call->result.type == GK_TYPE_INTEGER ? GK_TYPE_INTEGER : GK_TYPE_NUMBER;
-    gk_type got = call->result.type;
+    gk_type got = gk_type_of(call->result);
     gk_status status = gk_convert(&call->result, type, rounding);
     if (status == GK_ERROR_TYPE)
         gk_set_error(&world->context, status, "%s: %s must return %s, but returned %s", title,

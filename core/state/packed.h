@@ -10,7 +10,8 @@
 
 static inline bool gk_can_pack(gk_value value) {
     return (unsigned)value.type <= GK_TYPE_ENTITY &&
-           !(value.type == GK_TYPE_NUMBER && isnan(value.as.number));
+           !(value.type == GK_TYPE_NUMBER && isnan(value.as.number)) &&
+           !(value.type == GK_TYPE_STRING && !value.as.string);
 }
 
 /* Writes the value, unless `bytes` is NULL, and returns its size. */

@@ -41,6 +41,8 @@ static gk_params tidy_params(gk_world *world, gk_param *items, size_t count) {
 gk_params gk_params_checked(gk_world *world, gk_params params) {
     if (params.count == 0)
         return params;
+    if (!params.items)
+        GK_RAISE(world, GK_ERROR_ARGUMENT, GK_LIST_WITHOUT_ITEMS);
     gk_param *items = GK_SCRATCH(world, gk_param, params.count);
     for (size_t i = 0; i < params.count; i++) {
         check_param(world, &params.items[i]);

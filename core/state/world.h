@@ -108,6 +108,11 @@ typedef struct gk_request {
     gk_value amount;
 } gk_request;
 
+/* Hooks nest only when one reads, in a context, an attribute that has a calculator. */
+enum {
+    GK_DEEPEST_HOOK = 32
+};
+
 /* The hook that is running. */
 typedef struct gk_running_hook {
     uint32_t depth; /* 0 when there is none */
@@ -154,8 +159,8 @@ struct gk_world {
     /* A mirror's say on whether the host's listeners hear of something that happened here. */
     bool (*screen)(gk_world *world, const gk_call *call);
 
-    gk_scratch scratch; /* lasts until the queue is empty */
-    gk_scratch results; /* the last list returned to the host */
+    gk_scratch scratch;    /* lasts until the queue is empty */
+    gk_scratch calculated; /* the last string that was read in a context */
     gk_text text;
     GK_VECTOR(char) undo;
     GK_VECTOR(gk_retired) retired; /* old arenas, which a caller's arguments may point into */
@@ -178,6 +183,9 @@ struct gk_world {
     GK_VECTOR(gk_request) requests;
     GK_VECTOR(gk_index) flips;
     GK_VECTOR(gk_index) host_writes; /* attributes whose `set` hook is owed a call */
+
+    /* The last list returned to the host, to a handler, and to a hook at each depth. */
+    gk_scratch results[2 + GK_DEEPEST_HOOK];
 
     gk_context context;
 };

@@ -214,9 +214,9 @@ gk_value gk_fit_attribute(gk_world *world, const gk_attribute_rule *rule, gk_val
         return fitted;
     const char *name = gk_text_of(world, rule->label.name);
     if (status == GK_ERROR_TYPE)
-        GK_RAISE(world, status, "attribute \"%s\" takes %s, not %s", name,
-                 gk_type_phrase(rule->type),
-                 gk_type_phrase(value.type == GK_TYPE_INTEGER ? GK_TYPE_NUMBER : value.type));
+        GK_RAISE(
+            world, status, "attribute \"%s\" takes %s, not %s", name, gk_type_phrase(rule->type),
+            gk_type_phrase(value.type == GK_TYPE_INTEGER ? GK_TYPE_NUMBER : gk_type_of(value)));
     if (status != GK_OK)
         GK_RAISE(world, status, "attribute \"%s\": %s", name, gk_status_text(status));
     GK_RAISE(world, GK_ERROR_TYPE, "attribute \"%s\" takes an integer, not %.14g", name,

@@ -19,8 +19,6 @@ static gk_status cast_fireball(gk_world *world, void *context, gk_call *call) {
     gk_cast_info cast;
     check(world, gk_describe_cast(world, call->cast, &cast));
     gk_entity target = gk_entity_by_id(world, cast.target.as.entity);
-    if (!gk_entity_valid(world, target))
-        return GK_OK;
     gk_status status =
         gk_cast_apply(world, call->cast, gk_intern(world, "Burn"), target, NULL, NULL);
     return gk_is_refusal(status) ? GK_OK : status;

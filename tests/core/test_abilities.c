@@ -140,13 +140,13 @@ TEST(a_script_waits_for_time_events_and_tags) {
 
 HOOK(drain_each_second) {
     if (call->step == 0) {
-        assert_ok(gk_cast_hold(hook_world, call->cast, named("Glow"), NOBODY, NULL, NULL));
+        assert_ok(gk_cast_hold(hook_world, call->cast, named("Glow"), call->entity, NULL, NULL));
         return gk_cast_wait(hook_world, call->cast, 1);
     }
     gk_value laps;
     assert_ok(gk_cast_param(hook_world, call->cast, "laps", &laps));
     assert_ok(gk_cast_set_param(hook_world, call->cast, "laps", gk_number(gk_to_number(laps) + 1)));
-    assert_ok(gk_cast_apply(hook_world, call->cast, named("Drain"), NOBODY, NULL, NULL));
+    assert_ok(gk_cast_apply(hook_world, call->cast, named("Drain"), call->entity, NULL, NULL));
     return gk_cast_restart(hook_world, call->cast);
 }
 

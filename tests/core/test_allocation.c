@@ -4,7 +4,7 @@
 HOOK(channel_then_burn) {
     if (call->step == 0)
         return gk_cast_wait(hook_world, call->cast, 0.5);
-    return gk_cast_apply(hook_world, call->cast, named("Burn"), NOBODY, NULL, NULL);
+    return gk_cast_apply(hook_world, call->cast, named("Burn"), call->entity, NULL, NULL);
 }
 
 HOOK(soften) {

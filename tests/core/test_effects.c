@@ -153,7 +153,7 @@ HOOK(absorb) {
 }
 
 HOOK(slash_for_twenty) {
-    return gk_effect_change(hook_world, call->effect, named("health"), gk_number(-20), NOBODY);
+    return gk_effect_change(hook_world, call->effect, named("health"), gk_number(-20));
 }
 
 HOOK(log_landed) {

@@ -219,7 +219,7 @@ static void name_either_way(gk_def *def, const char *const names[2]) {
 HOOK(hold_for_two_seconds) {
     if (call->step > 0)
         return GK_OK;
-    assert_ok(gk_cast_hold(hook_world, call->cast, named("Hope"), NOBODY, NULL, NULL));
+    assert_ok(gk_cast_hold(hook_world, call->cast, named("Hope"), call->entity, NULL, NULL));
     return gk_cast_wait(hook_world, call->cast, 2);
 }
 

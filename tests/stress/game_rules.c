@@ -38,10 +38,10 @@ HOOK(derive_rage) {
 
 HOOK(blast) {
     game *g = context;
-    gk_status status = gk_effect_change(hook_world, call->effect, gk_intern(hook_world, "damage"),
-                                        gk_number(9), NOBODY);
-    (void)gk_effect_change(hook_world, call->effect, gk_intern(hook_world, "health"),
-                           gk_number(-30), g->players[roll(g, PLAYERS)]);
+    gk_status status =
+        gk_effect_change(hook_world, call->effect, gk_intern(hook_world, "damage"), gk_number(9));
+    (void)gk_effect_change_on(hook_world, call->effect, g->players[roll(g, PLAYERS)],
+                              gk_intern(hook_world, "health"), gk_number(-30));
     return roll(g, 8) == 0 ? gk_fail(hook_world, "on purpose") : status;
 }
 

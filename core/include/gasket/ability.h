@@ -107,8 +107,8 @@ GK_API gk_status gk_cast_restart(gk_world *world, gk_cast cast);
 
 /* With manual_commit: checks the cooldown and cost again, and pays. Only the first success pays. */
 GK_API gk_status gk_cast_commit(gk_world *world, gk_cast cast);
-/* Applies an effect from the owner, at the cast's level. A null target means the owner; one that
- * has been destroyed gives GK_REFUSED_TARGET. */
+/* Applies an effect from the owner, at the cast's level. A target that is null or has
+ * been destroyed gives GK_REFUSED_TARGET. */
 GK_API gk_status gk_cast_apply(gk_world *world, gk_cast cast, gk_name name, gk_entity target,
                                const gk_apply_options *options, gk_effect *effect);
 /* The same, but the effect ends with the cast, and holding it again gives the same one. */

@@ -13,7 +13,8 @@ GK_API gk_status gk_get(gk_world *world, gk_entity entity, gk_name attribute, gk
 /* The value of a number or integer attribute, as a double. */
 GK_API gk_status gk_get_number(gk_world *world, gk_entity entity, gk_name attribute,
                                double *number);
-/* The value with the modifiers whose `context` matches these tags. */
+/* The value with the modifiers whose `context` matches these tags. A string lasts until the next
+ * is read in a context, which an execution's or a magnitude's reads are too. */
 GK_API gk_status gk_get_in_context(gk_world *world, gk_entity entity, gk_name attribute,
                                    gk_strings tags, gk_value *value);
 /* The base, before modifiers. */

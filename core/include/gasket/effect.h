@@ -87,9 +87,12 @@ GK_API gk_status gk_effect_params(gk_world *world, gk_effect effect, gk_params *
 GK_API gk_status gk_effect_set_param(gk_world *world, gk_effect effect, const char *key,
                                      gk_value value);
 
-/* In an execution: adds to a base once the hook returns. A null entity means the target. */
+/* In an execution: adds to one of the target's bases once the hook returns. */
 GK_API gk_status gk_effect_change(gk_world *world, gk_effect effect, gk_name attribute,
-                                  gk_value amount, gk_entity entity);
+                                  gk_value amount);
+/* The same for any entity. For a null one, such as a destroyed source, nothing lands. */
+GK_API gk_status gk_effect_change_on(gk_world *world, gk_effect effect, gk_entity entity,
+                                     gk_name attribute, gk_value amount);
 /* In on_apply, on_tick and their cues: how much the target's attribute really changed. */
 GK_API gk_status gk_effect_landed(gk_world *world, gk_effect effect, gk_name attribute,
                                   gk_value *amount);

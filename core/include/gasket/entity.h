@@ -35,8 +35,7 @@ GK_API bool gk_entity_valid(gk_world *world, gk_entity entity);
 GK_API gk_entity gk_entity_by_id(gk_world *world, uint64_t id);
 /* The living entity with a name, or null. */
 GK_API gk_entity gk_entity_by_name(gk_world *world, const char *name);
-/* The entities whose tags match, oldest first. `query` may be NULL. Like every list, it lasts
- * until the next call that changes the world or returns a list. */
+/* The entities whose tags match, oldest first. `query` may be NULL. */
 GK_API gk_status gk_list_entities(gk_world *world, const gk_query *query, gk_entities *entities);
 /* An entity's id, which survives saving; 0 for a stale handle. */
 GK_API uint64_t gk_entity_id(const gk_world *world, gk_entity entity);

@@ -2,7 +2,7 @@
  *
  * Hooks compute: they run in the middle of a change, and may only read. Handlers (the on_ hooks,
  * listeners and ability scripts) react: they run from a queue, one at a time, and may call anything
- * but gk_update, gk_advance and the calls that load, save or roll back.
+ * but gk_update, gk_advance, gk_set_rules and the calls of save.h and replicate.h.
  */
 #ifndef GASKET_HOOK_H
 #define GASKET_HOOK_H

@@ -37,7 +37,8 @@ GK_API const char *gk_error_message(const gk_world *world);
 GK_API gk_status gk_report_error(gk_world *world, const char *message);
 
 /* The world's number for a name, whether or not the rules define it. 0, with an error message, if
- * it is empty or too long or memory ran out; calls that are given 0 fail. */
+ * it is empty or too long or memory ran out. Calls that are given 0 fail, unless they say that it
+ * means none or any. */
 GK_API gk_name gk_intern(gk_world *world, const char *text);
 /* A name's text, which lasts as long as the world. NULL for 0. */
 GK_API const char *gk_name_text(const gk_world *world, gk_name name);

@@ -123,6 +123,30 @@ describe("an execution", function()
     )
   end)
 
+  it("gives a drain's victim nothing that was meant for a destroyed source", function()
+    local world, hero, orc = arena.new [[
+      effect "Drain" { duration = 9, period = 1, tick = function(fx)
+        fx:change("health", -10)
+        fx:change("health", 10, fx.source)
+      end }
+    ]]
+    hero:set_base("health", 50)
+    orc:apply("Drain", { source = hero })
+    world:update(1)
+    assert.same({ 60, 90 }, { hero:get "health", orc:get "health" })
+    hero:destroy()
+    world:update(2)
+    assert.equal(70, orc:get "health")
+  end)
+
+  it("takes a nil entity as the target while the source lives", function()
+    local _, hero, orc = arena.new [[
+      effect "Cut" { instant = function(fx) fx:change("health", -10, fx.params.whom) end }
+    ]]
+    orc:apply("Cut", { source = hero })
+    assert.same({ 100, 90 }, { hero:get "health", orc:get "health" })
+  end)
+
   it("tells on_tick what each tick landed", function()
     local world, e, _, log = arena.new [[
       effect "Dot" { duration = 3, period = 1, tick = function(fx) fx:change("health", -60) end,
