@@ -49,6 +49,28 @@ describe("the command line", function()
     end)
   end
 
+  it("takes no library from the current folder", function()
+    arena.write(arena.ONE_SIDED)
+    for _, library in ipairs { "system", "argparse", "dkjson", "readline", "gasket" } do
+      desk.write { [library .. ".lua"] = 'io.stderr:write("loaded ", ..., "\\n")' }
+    end
+    assert.equal("", select(2, desk.run(0, "run scenario.lua")))
+  end)
+
+  for _, arguments in ipairs {
+    "run scenario.lua",
+    "run scenario.lua --json",
+    "sim scenario.lua --runs 2",
+  } do
+    it("fails when the disk is full for: gasket " .. arguments, function()
+      arena.write(arena.ONE_SIDED)
+      assert.equal(
+        "gasket: cannot write the output: No space left on device\n1",
+        desk.sh("gasket " .. arguments .. " 2>&1 >/dev/full; echo $?")
+      )
+    end)
+  end
+
   it("finds the rules beside the scenario, whatever the folder is called", function()
     arena.write(arena.ONE_SIDED)
     desk.sh [[mkdir 'a $b'\''c' && mv *.lua 'a $b'\''c']]

@@ -88,7 +88,7 @@ describe("in a terminal,", function()
 
   it("play works without the readline library", function()
     desk.write { ["readline.lua"] = 'error("not installed")' }
-    start_play "LUA_PATH='./?.lua;;'"
+    start_play(("LUA_PATH='%s/?.lua;;'"):format(desk.folder))
     contains(screen.text(), "install lua-readline")
   end)
 

@@ -1,5 +1,12 @@
 -- The gasket command.
+
+-- Lua looks for libraries in the current folder too, where a game may have its own system.lua.
+for _, list in ipairs({ "path", "cpath" }) do
+  package[list] = (";" .. package[list]):gsub(";%./[^;]*", ""):sub(2)
+end
+
 local failure = require("gasket_cli.base.failure")
+local output = require("gasket_cli.base.output")
 local text = require("gasket_cli.base.text")
 
 local cli = {}
@@ -44,7 +51,11 @@ function cli.main(arg)
     end
   end
   local ok, outcome = pcall(dispatch, arg)
-  if ok then
+  local unwritten = output.flush()
+  if ok and unwritten then
+    io.stderr:write("gasket: cannot write the output: ", unwritten, "\n")
+    return failure.EXIT_MISTAKE
+  elseif ok then
     return outcome
   elseif failure.is_interrupt(outcome) then
     io.stderr:write("\n")

@@ -1,5 +1,6 @@
 -- JSON through dkjson, made the same on every VM: sorted keys, whole numbers without ".0".
 local dkjson = require("dkjson")
+local output = require("gasket_cli.base.output")
 local text = require("gasket_cli.base.text")
 
 local json = {}
@@ -53,7 +54,7 @@ end
 
 ---@param value table
 function json.print(value)
-  io.stdout:write(text.valid_utf8(dkjson.encode(prepare(value), { indent = true })), "\n")
+  output.write(text.valid_utf8(dkjson.encode(prepare(value), { indent = true })), "\n")
 end
 
 ---@param source string

@@ -1,5 +1,6 @@
 -- Printing: colour only on a terminal, tables, and lists of mistakes.
 local failure = require("gasket_cli.base.failure")
+local output = require("gasket_cli.base.output")
 local platform = require("gasket_cli.base.platform")
 local text = require("gasket_cli.base.text")
 
@@ -35,7 +36,7 @@ end
 
 ---@param line? string already cleaned
 function terminal.print(line)
-  io.stdout:write(line or "", "\n")
+  output.write(line or "", "\n")
 end
 
 ---@param heading string
@@ -69,15 +70,17 @@ end
 ---@param mistakes gasket_cli.Mistake[]
 ---@param warning? boolean
 function terminal.mistakes(stream, mistakes, warning)
-  io.stdout:flush()
+  output.flush()
   for _, mistake in ipairs(mistakes) do
     local place = text.clean(mistake.file and failure.place(mistake) or "gasket: ")
-    io[stream]:write(
-      terminal.paint(warning and "bold" or "red", place, stream),
-      warning and terminal.paint("yellow", "warning: ", stream) or "",
-      table.concat(text.lines(mistake.message), "\n  "),
-      "\n"
-    )
+    local line = terminal.paint(warning and "bold" or "red", place, stream)
+      .. (warning and terminal.paint("yellow", "warning: ", stream) or "")
+      .. table.concat(text.lines(mistake.message), "\n  ")
+    if stream == "stdout" then
+      terminal.print(line)
+    else
+      io.stderr:write(line, "\n")
+    end
   end
 end
 

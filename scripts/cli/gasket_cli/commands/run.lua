@@ -5,6 +5,7 @@ local json = require("gasket_cli.base.json")
 local new_fight = require("gasket_cli.fight.fight")
 local new_history = require("gasket_cli.report.history")
 local new_log = require("gasket_cli.view.log")
+local output = require("gasket_cli.base.output")
 local pages = require("gasket_cli.report.pages")
 local platform = require("gasket_cli.base.platform")
 local result = require("gasket_cli.fight.result")
@@ -111,7 +112,7 @@ local function watch(options)
     if problem then
       view_failure(problem, options)
     end
-    io.stdout:flush()
+    output.flush()
     local count = text.count(#text.sorted_keys(sources.texts), "file")
     io.stderr:write(
       "\n",

@@ -1,4 +1,5 @@
 -- Where the prompt's lines come from: readline on a terminal that has it, else standard input.
+local output = require("gasket_cli.base.output")
 local platform = require("gasket_cli.base.platform")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
@@ -34,8 +35,8 @@ end
 ---@param prompt string
 ---@return string|nil
 local function read_typed(prompt)
-  io.stdout:write(prompt)
-  io.stdout:flush()
+  output.write(prompt)
+  output.flush()
   return io.stdin:read("*l")
 end
 
@@ -43,7 +44,7 @@ end
 ---@param prompt string
 ---@return string|nil
 local function read_piped(prompt)
-  io.stdout:flush()
+  output.flush()
   local typed = io.stdin:read("*l")
   typed = typed and typed:gsub("\r$", "")
   if typed and typed:find("%S") then

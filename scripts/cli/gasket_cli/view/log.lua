@@ -1,4 +1,5 @@
 -- The combat log: one line for each event worth reading.
+local output = require("gasket_cli.base.output")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
 
@@ -190,7 +191,7 @@ function Log:problem(event)
     lines = { lines[1] .. (seen == ERROR_REPEATS and " (further repeats are not shown)" or "") }
   end
   local label = paint(event.kind == "error" and "red" or "yellow", event.kind .. ": ", "stderr")
-  io.stdout:flush()
+  output.flush()
   io.stderr:write(("%7.2f  "):format(event.time), label, table.concat(lines, "\n         "), "\n")
 end
 
