@@ -102,8 +102,7 @@ static gk_index already_held(gk_world *world, gk_index cast, const gk_delivery *
     GK_EACH_REMOVING (world, GK_HOLDS, hold, gk_cast_at(world, cast)->holds) {
         gk_index effect = gk_living_effect(world, gk_hold_at(world, hold)->effect);
         if (!effect) {
-            gk_list_remove(world, GK_HOLDS, &gk_edit_cast(world, cast)->holds, hold);
-            gk_record_free(world, GK_HOLDS, hold);
+            gk_hold_free(world, &gk_edit_cast(world, cast)->holds, hold);
         } else if (gk_effect_at(world, effect)->name == delivery->name &&
                    gk_effect_at(world, effect)->target == delivery->target) {
             return effect;
@@ -132,7 +131,8 @@ static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, 
     if (!applied) {
         status = gk_try_delivery(world, &delivery, &applied);
         if (holds && gk_effect_at(world, applied)->flags & GK_EFFECT_ON) {
-            gk_index hold = gk_hold_new(world, applied, delivery.stacks, index, 0);
+            gk_claim claim = {index, 0, delivery.stacks, delivery.level, delivery.params};
+            gk_index hold = gk_hold_new(world, applied, &claim);
             gk_list_insert(world, GK_HOLDS, &gk_edit_cast(world, index)->holds, hold, 0);
         }
     }

@@ -1,6 +1,7 @@
 /* Saves, entities' records and the hash. */
 #include "api/arguments.h"
 #include "drivers/update.h"
+#include "save/arrival.h"
 #include "save/encode.h"
 #include "save/keeper.h"
 #include "save/load.h"
@@ -109,7 +110,7 @@ gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *op
     if (status == GK_OK)
         status = gk_load_add(&call.load, imported);
     status = gk_dispatch(world, status);
-    if (status == GK_OK && gk_dispatch(world, gk_load_refill_pools(&call.load)) != GK_OK)
+    if (status == GK_OK && gk_dispatch(world, gk_end_arrival(world)) != GK_OK)
         (void)gk_protect(&world->context, warn_of_failure, &call.load);
     gk_load_free(&call.load);
     if (status != GK_OK)

@@ -14,10 +14,11 @@ static void react(gk_world *world, gk_index effect, gk_hook hook, gk_call *call,
     gk_run_handler(world, hook, call, gk_rule_of_effect(world, effect)->label.title, field);
 }
 
-/* One that was removed since is spent, but a cast that strikes and returns has only let it go. */
+/* It was active at the hit. One that was removed since is spent, but a cast that strikes and
+ * returns has only let it go, or left it inhibited. */
 static bool still_deals(const gk_world *world, gk_index effect) {
     const gk_effect_record *record = gk_effect_at(world, effect);
-    return record->flags & (GK_EFFECT_ACTIVE | GK_EFFECT_LET_GO) &&
+    return record->flags & (GK_EFFECT_ON | GK_EFFECT_LET_GO) &&
            !gk_entity_at(world, record->target)->ended;
 }
 

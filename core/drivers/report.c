@@ -1,5 +1,7 @@
 #include "drivers/report.h"
 
+#include "gameplay/grant.h"
+#include "state/list.h"
 #include "state/queue.h"
 #include "values/bound_field.h"
 #include "values/reading.h"
@@ -75,10 +77,18 @@ static bool tag_change_before(const void *context, const void *left, const void 
     return a->tag != b->tag && gk_names_before(&world->names, &a->tag, &b->tag);
 }
 
+static void rearm_triggers_of_tag(gk_world *world, gk_index entity, gk_name tag) {
+    GK_EACH (world, GK_GRANTS, grant, gk_entity_at(world, entity)->grants)
+        if (gk_ability_named(world, gk_grant_at(world, grant)->name)->trigger_tag == tag)
+            gk_rearm_trigger(world, grant);
+}
+
 static void post_tag_turn(gk_world *world, const gk_tag_change *change, unsigned turns,
                           bool present) {
-    if (turns & GK_TURN_TOTAL && present && gk_entity_at(world, change->entity)->triggers)
+    if (turns & GK_TURN_TOTAL && present && gk_entity_at(world, change->entity)->triggers) {
         turns |= GK_TURN_TRIGGERS;
+        rearm_triggers_of_tag(world, change->entity, change->tag);
+    }
     if (!turns || !(turns & GK_TURN_TRIGGERS || gk_is_heard(world, GK_ON_TAG)))
         return;
     gk_posting *posting = gk_post(world, GK_ON_TAG, change->entity, change->tag);

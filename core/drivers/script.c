@@ -68,19 +68,36 @@ static bool still_wants_tag_cast(gk_world *world, gk_index owner, const gk_abili
     return gk_tag_total(world, owner, rule->trigger_tag) != 0;
 }
 
-static void activate_triggered(gk_world *world, void *intent) {
-    gk_index cast;
-    (void)gk_activate_intent(world, (gk_intent *)intent, &cast);
+static gk_passive_state passive_state(const gk_world *world, gk_index grant) {
+    const gk_grant_record *record = gk_grant_at(world, grant);
+    bool outdated = record->passive > GK_PASSIVE_TRIED && record->entity != world->arriving;
+    return outdated ? GK_PASSIVE_DUE : (gk_passive_state)record->passive;
+}
+
+static void activate_triggered(gk_world *world, void *context) {
+    gk_intent *intent = (gk_intent *)context;
+    gk_index cast, grant = gk_grant_of(world, intent->owner, intent->rule->label.name);
+    gk_passive_state state = passive_state(world, grant);
+    bool resumes = state >= GK_PASSIVE_WAS_RUNNING;
+    if (resumes || intent->follows_tag)
+        gk_edit_grant(world, grant)->passive = GK_PASSIVE_TRIED;
+    if (resumes)
+        gk_resume_passive(world, intent, state == GK_PASSIVE_HAD_PAID);
+    else
+        (void)gk_activate_intent(world, intent, &cast);
 }
 
 void gk_trigger_ability(gk_world *world, gk_entity owner, gk_name ability,
                         const gk_payload *payload) {
     gk_index entity = gk_living_entity(world, owner);
-    if (!entity || !gk_is_granted(world, gk_grant_of(world, entity, ability)))
+    gk_index grant = entity ? gk_grant_of(world, entity, ability) : 0;
+    gk_passive_state state = passive_state(world, grant);
+    if (!gk_is_granted(world, grant) || (!payload && state == GK_PASSIVE_WAS_DONE))
         return;
     gk_intent intent = gk_plain_intent(world, entity, ability);
     intent.follows_tag = intent.rule->trigger == GK_TRIGGER_TAG_PRESENT;
-    if (intent.follows_tag && !still_wants_tag_cast(world, entity, intent.rule))
+    if (intent.follows_tag &&
+        (state == GK_PASSIVE_TRIED || !still_wants_tag_cast(world, entity, intent.rule)))
         return;
     if (payload) {
         intent.source = payload->source.stamp ? payload->source.slot : entity;

@@ -94,6 +94,12 @@ gk_status gk_activate_intent(gk_world *world, gk_intent *intent, gk_index *cast)
     return a.status;
 }
 
+void gk_resume_passive(gk_world *world, const gk_intent *intent, bool paid) {
+    gk_index cast = gk_cast_start(world, intent);
+    gk_edit_cast(world, cast)->committed = paid;
+    gk_cast_wake(world, cast, GK_WAKE_START);
+}
+
 gk_status gk_commit_cast(gk_world *world, gk_index cast) {
     if (gk_cast_at(world, cast)->committed)
         return GK_OK;
@@ -105,16 +111,14 @@ gk_status gk_commit_cast(gk_world *world, gk_index cast) {
 void gk_follow_grant(gk_world *world, gk_index grant) {
     gk_grant_record record = *gk_grant_at(world, grant);
     bool granted = gk_is_granted(world, grant);
-    if (!record.entity)
+    if (!record.entity || (!granted && record.entity == world->arriving))
         return;
     if (granted != record.announced) {
-        gk_trigger trigger =
-            granted ? gk_ability_named(world, record.name)->trigger : GK_TRIGGER_NONE;
         gk_edit_grant(world, grant)->announced = granted;
         if (!granted)
             gk_cancel_ability(world, record.entity, record.name);
-        else if (trigger == GK_TRIGGER_GRANTED || trigger == GK_TRIGGER_TAG_PRESENT)
-            gk_post(world, GK_POST_TRIGGER, record.entity, record.name);
+        else if (gk_starts_by_itself(gk_ability_named(world, record.name)))
+            gk_post_trigger(world, record.entity, record.name);
     }
     if (!granted && !record.spent)
         gk_grant_free(world, grant);

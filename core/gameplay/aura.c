@@ -54,13 +54,9 @@ static void add_member(gk_world *world, gk_index aura, gk_index member, gk_index
         return;
     if (gk_effect_at(world, effect)->expiry)
         gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
-    gk_index hold = gk_hold_new(world, effect, 1, 0, aura);
+    gk_claim claim = {0, aura, 1, 0, {NULL, 0}};
+    gk_index hold = gk_hold_new(world, effect, &claim);
     gk_list_insert(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold, successor);
-}
-
-static void drop_hold(gk_world *world, gk_index aura, gk_index hold) {
-    gk_list_remove(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold);
-    gk_record_free(world, GK_HOLDS, hold);
 }
 
 /* The effect that a hold stands for, unless it has ended or another holder has taken it over. */
@@ -87,7 +83,7 @@ static void match_members(gk_world *world, gk_index aura, aura_members members, 
         }
         gk_hold_release(world, hold, linger);
         if (!current || !held_effect(world, hold))
-            drop_hold(world, aura, hold);
+            gk_hold_free(world, &gk_edit_extra_of(world, aura)->holds, hold);
     }
     while (next < members.count)
         add_member(world, aura, members.items[next++], 0);

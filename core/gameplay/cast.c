@@ -1,5 +1,6 @@
 #include "gameplay/cast.h"
 
+#include "gameplay/grant.h"
 #include "gameplay/hold.h"
 #include "state/journal.h"
 #include "state/list.h"
@@ -68,8 +69,7 @@ void gk_end_cast(gk_world *world, gk_index cast, gk_end end) {
     while (record->holds) {
         gk_index hold = record->holds;
         gk_hold_release(world, hold, 0);
-        gk_list_remove(world, GK_HOLDS, &record->holds, hold);
-        gk_record_free(world, GK_HOLDS, hold);
+        gk_hold_free(world, &record->holds, hold);
     }
     gk_list_remove(world, GK_CASTS, &gk_edit_entity(world, record->owner)->casts, cast);
     gk_post_ended(world, GK_CASTS, cast);
@@ -168,7 +168,7 @@ static bool is_interrupted(gk_world *world, gk_index cast) {
 
 void gk_check_cast_gates(gk_world *world, gk_index cast) {
     const gk_cast_record *record = gk_cast_at(world, cast);
-    if (record->phase == GK_CAST_ENDED)
+    if (record->phase == GK_CAST_ENDED || record->owner == world->arriving)
         return;
     gk_start_tracking(world);
     bool untagged = has_lost_its_tag(world, cast),
@@ -182,5 +182,5 @@ void gk_check_cast_gates(gk_world *world, gk_index cast) {
         gk_cast_wake(world, cast, GK_WAKE_TAGS);
     /* If the tag is back by the end of the batch or operation, no net change will say so. */
     if (untagged)
-        gk_post(world, GK_POST_TRIGGER, record->owner, record->name);
+        gk_post_trigger(world, record->owner, record->name);
 }

@@ -63,6 +63,16 @@ void gk_count_triggers(gk_world *world, gk_index entity) {
         owner->triggers += has_trigger(world, gk_grant_at(world, grant)->name);
 }
 
+void gk_rearm_trigger(gk_world *world, gk_index grant) {
+    if (gk_grant_at(world, grant)->passive == GK_PASSIVE_TRIED)
+        gk_edit_grant(world, grant)->passive = GK_PASSIVE_DUE;
+}
+
+void gk_post_trigger(gk_world *world, gk_index entity, gk_name ability) {
+    gk_rearm_trigger(world, gk_grant_of(world, entity, ability));
+    gk_post(world, GK_POST_TRIGGER, entity, ability);
+}
+
 double gk_ability_level(gk_world *world, gk_index entity, gk_name ability) {
     const gk_grant_record *grant = gk_grant_at(world, gk_grant_of(world, entity, ability));
     gk_track(world, entity, GK_SIGNAL_PART, GK_PART_ABILITIES);

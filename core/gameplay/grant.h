@@ -13,6 +13,10 @@ static inline bool gk_is_granted(const gk_world *world, gk_index grant) {
     return gk_grant_at(world, grant)->direct || gk_grant_at(world, grant)->lenders;
 }
 
+static inline bool gk_starts_by_itself(const gk_ability_rule *rule) {
+    return rule->trigger == GK_TRIGGER_GRANTED || rule->trigger == GK_TRIGGER_TAG_PRESENT;
+}
+
 /* The record for writing, made if need be, and due to be looked at by `settle`. */
 gk_grant_record *gk_change_grant(gk_world *world, gk_index entity, gk_name ability);
 /* By the host or a loadout. A nil level follows the owner's. */
@@ -21,6 +25,11 @@ void gk_grant_directly(gk_world *world, gk_index entity, gk_name ability, gk_val
 void gk_grant_free(gk_world *world, gk_index grant);
 /* Brings the entity's count of triggers up to date, after the rules have changed. */
 void gk_count_triggers(gk_world *world, gk_index entity);
+
+/* Has a trigger make one more attempt, when it is next looked at. */
+void gk_rearm_trigger(gk_world *world, gk_index grant);
+/* The same, and queues that look. */
+void gk_post_trigger(gk_world *world, gk_index entity, gk_name ability);
 
 /* The level that an activation defaults to. */
 double gk_ability_level(gk_world *world, gk_index entity, gk_name ability);

@@ -4,12 +4,20 @@
 
 #include "state/world.h"
 
-/* A record, in no list yet, by which a cast or else an aura claims stacks of an effect. */
-gk_index gk_hold_new(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
-                     gk_index aura);
+/* What a cast, or else an aura, asks of an effect. Only a cast gives a level and params. */
+typedef struct gk_claim {
+    gk_index cast, aura;
+    uint32_t stacks;
+    double level;
+    gk_params params;
+} gk_claim;
+
+/* A record, in no list yet. */
+gk_index gk_hold_new(gk_world *world, gk_index effect, const gk_claim *claim);
 /* The same for saved state, which leaves the effect as it is. */
-gk_index gk_hold_rebuild(gk_world *world, gk_index effect, uint32_t stacks, gk_index cast,
-                         gk_index aura);
+gk_index gk_hold_rebuild(gk_world *world, gk_index effect, const gk_claim *claim, uint64_t order);
+/* Takes a hold that claims nothing out of a list, and frees it. */
+void gk_hold_free(gk_world *world, gk_index *list, gk_index hold);
 /* Gives up the claim. With the last one the effect ends, now or after `linger`. */
 void gk_hold_release(gk_world *world, gk_index hold, gk_ticks linger);
 /* Claims a lingering effect again, for one stack. */

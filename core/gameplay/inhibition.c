@@ -83,7 +83,8 @@ void gk_check_effect_gates(gk_world *world, gk_index effect) {
                    ask_effect_gate(world, effect, &rule->remove_when, "remove_when") == GK_YES;
     gk_verdict active = ask_effect_gate(world, effect, &rule->active_when, "active_when");
     gk_adopt_reads(world, GK_KEY(GK_NODE_EFFECT, effect));
-    if (world->refreshing && world->unrepeatable)
+    if ((world->refreshing && world->unrepeatable) ||
+        gk_effect_at(world, effect)->target == world->arriving)
         return;
     if (removed)
         gk_effect_end(world, effect, GK_END_REMOVED);

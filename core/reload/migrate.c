@@ -102,13 +102,17 @@ static size_t count_uses_of(const gk_world *world, const gk_use *uses, size_t co
     return found;
 }
 
-/* As a loadout gives them: from the entity itself, with no key and no holder. */
+/* As a loadout gives them: from the entity itself, with no key, no holder, and no end unless the
+ * definition has one. */
 static size_t count_own_stacks(const gk_world *world, gk_index entity, gk_name name) {
+    const gk_amount *duration = &gk_effect_named(world, name)->duration;
+    bool endless = duration->kind == GK_MAGNITUDE_CONSTANT && isinf(duration->number);
     size_t stacks = 0;
     GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects) {
         const gk_effect_record *record = gk_effect_at(world, effect);
         if (record->name == name && gk_entity_index(world, record->source) == entity &&
-            !(record->flags & GK_EFFECT_HELD) && !gk_extra_of(world, effect)->key.size)
+            !(record->flags & GK_EFFECT_HELD) && !gk_extra_of(world, effect)->key.size &&
+            !(endless && record->expiry))
             stacks += record->stacks;
     }
     return stacks;

@@ -72,8 +72,10 @@ static void carry_grant(gk_world *world, gk_reload *reload, gk_index entity, gk_
         grant = rename_grant(world, grant, rule->label.name);
     gk_migrate_grant(world, grant);
     /* One that has just become a passive starts, as if it had been granted now. */
-    if (rule->trigger != old->trigger && gk_grant_at(world, grant)->direct)
-        gk_change_grant(world, entity, rule->label.name)->announced = false;
+    bool same = rule->trigger == old->trigger &&
+                rule->trigger_tag == gk_current_tag(&world->program, old->trigger_tag);
+    if (!same && gk_starts_by_itself(rule) && gk_grant_at(world, grant)->announced)
+        gk_post_trigger(world, entity, rule->label.name);
 }
 
 static void redirect_effect_tags(gk_world *world, gk_index effect) {

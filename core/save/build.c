@@ -122,11 +122,11 @@ static void build_grant(const gk_builder *builder, gk_index entity, const gk_sav
     gk_world *world = builder->world;
     if (gk_grant_of(world, entity, saved->name))
         return;
-    if (saved->direct)
+    if (saved->flags & GK_SAVED_DIRECT)
         gk_grant_directly(world, entity, saved->name, saved->level);
     gk_grant_record *record = gk_change_grant(world, entity, saved->name);
     record->spent = saved->spent;
-    record->announced = saved->started;
+    record->announced = saved->flags & GK_SAVED_STARTED;
     record->timer = build_timer(builder, saved->timer, entity, GK_TIMER_RECHARGE,
                                 gk_grant_of(world, entity, saved->name), saved->serial);
 }
@@ -299,7 +299,8 @@ static gk_index build_holds(const gk_builder *builder, const gk_saved_hold *save
         expect_built(builder,
                      held->flags & GK_SAVED_HELD && saved->stacks <= UINT32_MAX - extra->claims,
                      "a hold does not fit its effect");
-        gk_index hold = gk_hold_rebuild(world, held->handle.slot, saved->stacks, cast, aura);
+        gk_claim claim = {cast, aura, saved->stacks, saved->level, saved->params};
+        gk_index hold = gk_hold_rebuild(world, held->handle.slot, &claim, saved->order);
         gk_list_insert(world, GK_HOLDS, &first, hold, 0);
     }
     return first;
@@ -334,6 +335,6 @@ void gk_release_orphans(const gk_builder *builder) {
     gk_index orphans = build_holds(builder, builder->image->released, 0, 0);
     GK_EACH_REMOVING (builder->world, GK_HOLDS, hold, orphans) {
         gk_hold_release(builder->world, hold, 0);
-        gk_record_free(builder->world, GK_HOLDS, hold);
+        gk_hold_free(builder->world, &orphans, hold);
     }
 }

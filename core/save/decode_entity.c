@@ -32,6 +32,15 @@ static gk_saved_hold *decode_hold(gk_decoder *decoder, gk_reader *in) {
     gk_saved_hold *hold = GK_DECODED(decoder, gk_saved_hold, 1);
     hold->effect = gk_scan_uint(in, decoder->image->last_serial);
     hold->stacks = (uint32_t)gk_scan_uint(in, GK_MAX_STACKS);
+    hold->order = gk_scan_uint(in, GK_MAX_SERIAL);
+    hold->level = gk_decode_number(in);
+    gk_reader body;
+    for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
+        if (tag == GK_SECTION_PARAMS)
+            hold->params = gk_decode_params(decoder, &body);
+        else
+            gk_skip_section(in, tag);
+    }
     return hold;
 }
 
@@ -55,9 +64,8 @@ static gk_saved_tag *decode_tag_count(gk_decoder *decoder, gk_reader *in) {
 static gk_saved_grant *decode_grant(gk_decoder *decoder, gk_reader *in) {
     gk_saved_grant *saved = GK_DECODED(decoder, gk_saved_grant, 1);
     saved->name = gk_decode_definition(decoder, in, GK_KIND_ABILITY, true);
-    uint64_t flags = gk_scan_uint(in, GK_SAVED_DIRECT | GK_SAVED_STARTED);
-    saved->direct = flags & GK_SAVED_DIRECT;
-    saved->started = flags & GK_SAVED_STARTED;
+    saved->flags = (unsigned)gk_scan_uint(in, GK_SAVED_DIRECT | GK_SAVED_STARTED |
+                                                  GK_SAVED_RUNNING | GK_SAVED_PAID);
     saved->level = gk_scan_value(in);
     saved->spent = (uint32_t)gk_scan_uint(in, GK_MAX_STACKS);
     gk_expect(in, saved->level.type <= GK_TYPE_NUMBER, "a level is not a number");

@@ -2,6 +2,7 @@
 #include "save/encode.h"
 
 #include "gameplay/expiry.h"
+#include "gameplay/grant.h"
 #include "gameplay/objection.h"
 #include "reload/migrate.h"
 #include "state/handle.h"
@@ -111,26 +112,33 @@ static void encode_loose_tag(const gk_entity_encoder *encoder, gk_name tag) {
     gk_close_section(encoder->out, mark);
 }
 
-/* Loading starts every other passive: one that newer rules bring, or whose cast a record omits. */
-static bool passive_has_started(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
+/* Loading starts the passives with no flag, which newer rules bring. A record omits casts, so it
+ * also says which were running, and which triggers the tags of those have already set off. */
+static unsigned trigger_flags(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
     gk_world *world = encoder->world;
     const gk_ability_rule *rule = gk_ability_named(world, grant->name);
-    if (!grant->announced || (encoder->base->kind == GK_ENVELOPE_RECORD &&
-                              gk_running_cast(world, encoder->entity, grant->name)))
-        return false;
-    return rule->trigger == GK_TRIGGER_GRANTED ||
-           (rule->trigger == GK_TRIGGER_TAG_PRESENT &&
-            gk_lookup(world, encoder->entity, GK_KEY_TAG_TOTAL, rule->trigger_tag));
+    bool is_record = encoder->base->kind == GK_ENVELOPE_RECORD;
+    bool by_tag = rule->trigger == GK_TRIGGER_TAG_PRESENT ||
+                  (is_record && rule->trigger == GK_TRIGGER_TAG_ADDED);
+    bool started =
+        rule->trigger == GK_TRIGGER_GRANTED ||
+        (by_tag && gk_lookup(world, encoder->entity, GK_KEY_TAG_TOTAL, rule->trigger_tag));
+    if (!grant->announced || !started)
+        return 0;
+    gk_index cast = is_record && gk_starts_by_itself(rule)
+                        ? gk_running_cast(world, encoder->entity, grant->name)
+                        : 0;
+    return cast ? GK_SAVED_RUNNING | gk_flag_if(gk_cast_at(world, cast)->committed, GK_SAVED_PAID)
+                : (unsigned)GK_SAVED_STARTED;
 }
 
 static void encode_grant(const gk_entity_encoder *encoder, const gk_grant_record *grant) {
-    bool started = passive_has_started(encoder, grant);
-    if (!grant->direct && !grant->spent && !started)
+    unsigned flags = gk_flag_if(grant->direct, GK_SAVED_DIRECT) | trigger_flags(encoder, grant);
+    if (!flags && !grant->spent)
         return;
     size_t mark = gk_open_section(encoder->out, GK_SECTION_GRANT);
     gk_encode_name(encoder->base, grant->name);
-    gk_put_uint(encoder->out,
-                gk_flag_if(grant->direct, GK_SAVED_DIRECT) | gk_flag_if(started, GK_SAVED_STARTED));
+    gk_put_uint(encoder->out, flags);
     gk_put_value(encoder->out, grant->has_level ? gk_number(grant->level) : gk_nil());
     gk_put_uint(encoder->out, grant->spent);
     encode_timer(encoder, GK_SECTION_TIMER, grant->timer);
@@ -190,17 +198,20 @@ static void encode_entry(const gk_entity_encoder *encoder, const gk_ledger_recor
 }
 
 static void encode_holds(const gk_entity_encoder *encoder, gk_index first) {
-    const gk_world *world = encoder->world;
+    gk_world *world = encoder->world;
     if (encoder->base->kind == GK_ENVELOPE_RECORD)
         return;
     GK_EACH (world, GK_HOLDS, hold, first) {
-        const gk_effect_record *held =
-            gk_effect_at(world, gk_living_effect(world, gk_hold_at(world, hold)->effect));
+        const gk_hold_record *record = gk_hold_at(world, hold);
+        const gk_effect_record *held = gk_effect_at(world, gk_living_effect(world, record->effect));
         if (!written_id(encoder, held->target))
             continue;
         size_t mark = gk_open_section(encoder->out, GK_SECTION_HOLD);
         gk_put_uint(encoder->out, held->serial);
-        gk_put_uint(encoder->out, gk_hold_at(world, hold)->stacks);
+        gk_put_uint(encoder->out, record->stacks);
+        gk_put_uint(encoder->out, record->order);
+        gk_put_value(encoder->out, gk_number(record->level));
+        gk_encode_params(encoder->base, GK_SECTION_PARAMS, gk_params_list(world, record->params));
         gk_close_section(encoder->out, mark);
     }
 }

@@ -52,6 +52,8 @@ enum {
 
     GK_SAVED_DIRECT = 1, /* of a grant */
     GK_SAVED_STARTED = 2,
+    GK_SAVED_RUNNING = 4,
+    GK_SAVED_PAID = 8,
 
     GK_SAVED_ACTIVE = 1, /* of an effect */
     GK_SAVED_COOLDOWN = 2,

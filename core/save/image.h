@@ -19,7 +19,6 @@ typedef struct gk_saved_attribute {
     gk_name name;
     gk_name former_name;  /* 0 unless it has been renamed */
     gk_value base, value; /* nil to start afresh */
-    gk_value clamped;     /* what an import cut a pool's base down to, or nil */
     gk_value anchor;      /* nil without a ratio */
     double anchor_max, last_max;
     gk_value raw, prior; /* nil without before_change */
@@ -34,8 +33,7 @@ typedef struct gk_saved_tag {
 typedef struct gk_saved_grant {
     struct gk_saved_grant *next;
     gk_name name;
-    bool direct;
-    bool started; /* a passive that has had its turn */
+    unsigned flags;
     gk_value level;
     uint32_t spent;
     uint64_t serial; /* of its timer */
@@ -68,6 +66,9 @@ typedef struct gk_saved_hold {
     struct gk_saved_hold *next;
     uint64_t effect; /* a serial */
     uint32_t stacks;
+    uint64_t order;
+    double level;
+    gk_params params;
 } gk_saved_hold;
 
 typedef struct gk_saved_effect {

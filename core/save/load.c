@@ -5,6 +5,7 @@
 #include "gameplay/cast.h"
 #include "gameplay/effect.h"
 #include "reload/migrate.h"
+#include "save/arrival.h"
 #include "save/keeper.h"
 #include "state/depend.h"
 #include "state/hook.h"
@@ -263,32 +264,6 @@ gk_status gk_load_replace(gk_load *load) {
     return blame_the_bytes(load, status);
 }
 
-static void note_clamped_pools(gk_world *world, const gk_saved_entity *saved) {
-    for (gk_saved_attribute *pool = saved->attributes; pool; pool = pool->next) {
-        const gk_attribute_rule *rule = gk_attribute_named(world, pool->name);
-        gk_value base =
-            gk_stored_base(world, gk_attribute_of(world, saved->handle.slot, pool->name));
-        if (rule->pool && !rule->keeps_ratio && pool->base.type != GK_TYPE_NIL &&
-            gk_less(base, pool->base))
-            pool->clamped = base;
-    }
-}
-
-static void refill_pools(gk_world *world, void *context) {
-    const gk_saved_entity *saved = (const gk_saved_entity *)context;
-    gk_index entity = gk_living_entity(world, saved->handle);
-    for (const gk_saved_attribute *pool = saved->attributes; entity && pool; pool = pool->next) {
-        gk_index attribute = gk_attribute_of(world, entity, pool->name);
-        if (pool->clamped.type != GK_TYPE_NIL &&
-            gk_values_equal(pool->clamped, gk_stored_base(world, attribute)))
-            (void)gk_write_base(world, attribute, pool->base);
-    }
-}
-
-gk_status gk_load_refill_pools(gk_load *load) {
-    return gk_operate(load->world, refill_pools, load->image.entities);
-}
-
 static void build_one_more(gk_world *world, void *context) {
     gk_load *load = (gk_load *)context;
     gk_totals *totals = &world->store.totals;
@@ -302,10 +277,9 @@ static void build_one_more(gk_world *world, void *context) {
     world->refreshing = true;
     gk_build(&load->builder);
     *load->imported = load->image.entities->handle;
+    gk_begin_arrival(world, load->image.entities);
     bring_built_to_life(load);
     world->refreshing = false;
-    if (world->queue.count)
-        note_clamped_pools(world, load->image.entities);
     gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ROSTER);
     if (gk_is_heard(world, GK_ON_SPAWNED))
         gk_post(world, GK_ON_SPAWNED, load->imported->slot, load->image.entities->archetype);
@@ -314,7 +288,9 @@ static void build_one_more(gk_world *world, void *context) {
 gk_status gk_load_add(gk_load *load, gk_entity *entity) {
     load->imported = entity;
     gk_status status = gk_operate(load->world, build_one_more, load);
-    if (status != GK_OK)
+    if (status != GK_OK) {
         GK_ZERO(*entity);
+        load->world->arriving = 0;
+    }
     return blame_the_bytes(load, status);
 }

@@ -31,9 +31,6 @@ void gk_load_prepare_store(gk_load *load);
 gk_status gk_load_replace(gk_load *load);
 gk_status gk_load_add(gk_load *load, gk_entity *entity);
 
-/* After an import's passives have started: gives pools back what the lack of them clamped off. */
-gk_status gk_load_refill_pools(gk_load *load);
-
 /* What a rollback shares with them. */
 
 /* Tells the host that whatever it keeps for casts is out of date. */

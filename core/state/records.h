@@ -220,7 +220,20 @@ typedef struct gk_hold_record {
     uint32_t stacks; /* 0 while the effect lingers after an aura */
     gk_index next_claimant;
     gk_index cast, aura; /* whose it is; neither, for one that a load has orphaned */
+    uint64_t order;      /* rises with each claim on one effect */
+    double level;        /* what a cast asked for; an aura passes on its own level and params */
+    gk_blob params;
 } gk_hold_record;
+
+/* How far a triggered ability has got. It matters only while the queue is being emptied. */
+typedef enum gk_passive_state {
+    GK_PASSIVE_DUE,
+    GK_PASSIVE_TRIED, /* since it was last called for, so a second call is a repeat */
+    /* These count only for an entity that is arriving, and say how things stood at its export. */
+    GK_PASSIVE_WAS_DONE,
+    GK_PASSIVE_WAS_RUNNING,
+    GK_PASSIVE_HAD_PAID
+} gk_passive_state;
 
 /* An entity's dealings with one ability. It outlasts the grant while a cooldown runs. */
 typedef struct gk_grant_record {
@@ -232,7 +245,8 @@ typedef struct gk_grant_record {
     uint32_t lenders; /* active effects that grant it */
     bool direct;      /* granted by the host or the loadout */
     bool has_level;
-    bool announced; /* whether it was granted when the last operation ended */
+    bool announced;  /* whether it was granted when the last operation ended */
+    uint8_t passive; /* a gk_passive_state */
     double level;
 } gk_grant_record;
 

@@ -170,6 +170,9 @@ struct gk_world {
     const char *handler_title;
     uint32_t chain_changes;
     gk_index running_cast;
+    /* An imported entity whose passives are starting again. Until they have, nothing is taken from
+     * it for the lack of what they hold. */
+    gk_index arriving;
     GK_VECTOR(gk_landed_hit) hits;
     size_t settled_hits;
     GK_VECTOR(gk_change) changes;

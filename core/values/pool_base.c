@@ -89,7 +89,9 @@ static void finish_pools_from(gk_world *world, size_t first_change, unsigned fla
         if (!record->entity || (record->flags & flags) != flags)
             continue;
         const gk_attribute_rule *rule = gk_rule_of_attribute(world, change->attribute);
-        if (rule->pool)
+        bool waits = record->entity == world->arriving && !rule->keeps_ratio &&
+                     !(record->flags & GK_ATTRIBUTE_FRESH);
+        if (rule->pool && !waits)
             finish_pool(world, change, rule);
     }
 }

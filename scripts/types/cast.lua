@@ -42,9 +42,10 @@ function cast:apply(effect, target, options) end
 ---Applies an effect that ends with the cast. Holding it again does not double it.
 ---@param effect string
 ---@param target? gasket.Entity
+---@param options? gasket.ApplyOptions
 ---@return gasket.Effect? fx
 ---@return gasket.EffectRefusal? reason
-function cast:hold(effect, target) end
+function cast:hold(effect, target, options) end
 
 ---With `commit = "manual"`: checks again, pays, and starts the cooldown.
 ---@return true? ok

@@ -144,6 +144,17 @@ describe("a trigger", function()
     assert.same({ "cancelled", "start" }, log:take())
   end)
 
+  it("on a tag being present runs a scriptless ability once each time the tag comes", function()
+    local world = arena.new [[
+      effect "Count" { instant = { { "total", add = 1 } } }
+      ability "React" { trigger = { tag_present = "Wet" }, applies = { "Count" } }]]
+    local e = world:spawn(nil, { tags = { "Wet" }, abilities = { "React" } })
+    assert.equal(1, e:get "total")
+    e:remove_tag "Wet"
+    e:add_tag "Wet"
+    assert.equal(2, e:get "total")
+  end)
+
   it("on being granted starts a passive, once", function()
     local e, log = triggered '"granted"'
     e:grant "React"

@@ -324,18 +324,29 @@ describe("what a hit's handlers see", function()
         activate = function(cast) cast:hold "Leech" cast:apply("Cut", cast.target) end }
       ability "Late" {
         activate = function(cast) cast:apply("Cut", cast.target) cast:apply "Leech" end }
+      effect "Lurk" { duration = 9, active_when = { none = "Seen" },
+        on_dealt = function(fx) fx.target:add_base("health", 3) end }
+      ability "Pounce" {
+        activate = function(cast) cast:apply("Cut", cast.target) cast.owner:add_tag "Seen" end }
       ability "Twice" { activate = function(cast)
         cast:hold "Sip"
         for n = 1, 2 do cast:apply("Cut", cast.target, { params = { n = -n } }) end
       end }]]
     a, b =
-      world:spawn(nil, { abilities = { "Bite", "Late", "Twice" }, effects = { "Ward" } }),
+      world:spawn(nil, { abilities = { "Bite", "Late", "Pounce", "Twice" }, effects = { "Ward" } }),
       world:spawn()
   end)
 
   it("includes on_dealt of an effect that a cast held only until it returned", function()
     a:activate("Bite", { target = b })
     assert.equal(60, a:get "health")
+  end)
+
+  it("includes on_dealt of an effect that was inhibited only after the hit", function()
+    a:apply "Lurk"
+    a:activate("Pounce", { target = b })
+    a:activate("Pounce", { target = b })
+    assert.equal(53, a:get "health")
   end)
 
   it("leaves out on_dealt of an effect that came after the hit", function()

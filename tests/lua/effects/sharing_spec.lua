@@ -61,3 +61,63 @@ describe("a shared stack", function()
     assert.equal(12, target:get "morale")
   end)
 end)
+
+describe("a shared stack whose holders ask for different things", function()
+  local MARKS = [[
+    attribute "morale" {}
+    effect "Mark" { duration = math.huge, stacking = { limit = 1 },
+      modifiers = { { "morale", add = { param = "n", default = 1 } } } }
+    ability "Paint" { reactivate = "parallel", activate = function(cast)
+      cast:wait(cast.params.delay or 0)
+      cast:hold("Mark", cast.owner, { level = cast.params.n, params = { n = cast.params.n } })
+      cast:wait(math.huge)
+    end }
+    effect "Flag" { duration = math.huge,
+      aura = { effect = "Mark", linger = 5, targets = function(fx) return { fx.target } end } }
+  ]]
+  local world, e
+  before_each(function()
+    world = worlds.new(MARKS)
+    e = world:spawn(nil, { abilities = { "Paint" } })
+  end)
+  local function paint(n, delay)
+    local cast = assert(e:activate("Paint", { params = { n = n, delay = delay } }))
+    world:update(0.25)
+    return cast
+  end
+  local function mark(entity)
+    return { entity:get "morale", entity:effects("Mark")[1].level }
+  end
+
+  it("takes the level and params of the hold that is left", function()
+    paint(3)
+    paint(7):cancel()
+    assert.same({ 3, 3 }, mark(e))
+  end)
+
+  it("goes by the age of the holds, not of the casts, after a restore too", function()
+    paint(3, 1)
+    paint(5)
+    world:update(1)
+    paint(7)
+    for _, entity in ipairs { e, helpers.moved(world, MARKS):entity(e.id) } do
+      entity:casts()[3]:cancel()
+      assert.same({ 3, 3 }, mark(entity))
+    end
+  end)
+
+  it("passes between two auras on one entity", function()
+    e:apply("Flag", { level = 2, params = { n = 2 } })
+    local newer = e:apply("Flag", { level = 4, params = { n = 4 } })
+    assert.same({ 4, 4 }, mark(e))
+    newer:remove()
+    assert.same({ 2, 2 }, mark(e))
+  end)
+
+  it("is the new holder's if it was only lingering, whatever `keep` says", function()
+    assert(world:load_rules("rules.lua", (MARKS:gsub("limit = 1", 'limit = 1, keep = "first"'))))
+    e:apply("Flag", { level = 2, params = { n = 2 } }):remove()
+    paint(7)
+    assert.same({ 7, 7 }, mark(e))
+  end)
+end)

@@ -228,6 +228,19 @@ describe("an archetype that loses a tag and an effect and gains them again", fun
   end)
 end)
 
+describe("an archetype that gains an endless effect", function()
+  it("gives it to an entity that has only a timed one", function()
+    local rules = project.loaded [[attribute "speed" { base = 100 }
+      effect "Haste" { duration = math.huge, modifiers = { { "speed", add = 10 } } }
+      archetype "Elf" { attributes = { "speed" }, level = 2 }]]
+    local elf = rules.world:spawn "Elf"
+    elf:apply("Haste", { duration = 2 })
+    rules:edit("level = 2", 'effects = { "Haste" }, level = 2'):reload()
+    rules.world:update(5)
+    assert.equal(110, elf:get "speed")
+  end)
+end)
+
 describe("a tag that was added to an application", function()
   it("follows a redirect, and is not held twice", function()
     local rules = project.loaded 'tags { "Hot", "Warm" } effect "Burn" { duration = 9 }'

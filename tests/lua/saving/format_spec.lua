@@ -46,6 +46,7 @@ local function walk(bytes)
     [18] = "usuuvu",
     [20] = "usuuuvu",
     [32] = "suuv",
+    [52] = "uuuv",
   }
   local function sections(last)
     while at <= last do
@@ -83,7 +84,7 @@ describe("a version 1 save", function()
       { knight:get "flying", knight:get "strength", knight:get "speed" }
     )
     assert.same({ 2, 1 }, { knight:tag_count "Oath", (knight:charges "Dash") })
-    assert.same({ "Fly", "Parry" }, events.names(knight:casts()))
+    assert.same({ "Fly", "Parry", "Vigil" }, events.names(knight:casts()))
     assert.equal(witch, knight:effects({ key = "ward" })[1].params.by)
     assert.equal(3, knight:effects("Bleed")[1].stacks)
     assert.is_false(squire:effects("Haste")[1].active)
@@ -109,7 +110,7 @@ describe("a version 1 entity record", function()
     local knight = assert(brawl.load(worlds.new()):import(RECORD))
     assert.same({ "knight", 2 ^ 52, 18 }, { knight.name, knight:get "gold", knight:get "strength" })
     assert.same(
-      { "Renew", "Shield", "Inspired", "Bleed", "Banner", "Recovering", "Inspired" },
+      { "Renew", "Shield", "Inspired", "Bleed", "Banner", "Recovering", "Inspired", "Watchful" },
       events.names(knight:effects())
     )
   end)

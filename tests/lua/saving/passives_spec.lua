@@ -41,6 +41,84 @@ describe("an imported entity", function()
   end)
 end)
 
+describe("a passive that starts again at an import", function()
+  local RULES = [[
+    attribute "max_health" { base = 100 }
+    attribute "health" { pool = true, max = "max_health",
+      before_change = function(e, new, old) return e:has "Cursed" and old or new end }
+    attribute "mana" { base = 50 }
+    attribute "count" {}
+    local function tally(cast) cast.owner:add_base("count", 1) end
+    local function hold(cast) cast:hold "Form" cast:wait(math.huge) end
+    effect "Form" { duration = math.huge, grants = { "Bear" }, abilities = { "Gift" },
+      modifiers = { { "max_health", add = 100 } } }
+    effect "Paid" { instant = { { "count", add = 100 } } }
+    effect "Fur" { duration = 50, remove_when = { none = { "Bear" } } }
+    effect "Claws" { duration = 50, active_when = "Bear",
+      period = 9, on_resume = "tick", tick = { { "count", add = 1000 } } }
+    ability "Shift" { trigger = "granted", activate = hold }
+    ability "Mend" { trigger = "granted",
+      activate = function(cast) cast.owner:add_base("health", 1) cast:wait(math.huge) end }
+    ability "Dear" { trigger = "granted", cost = { mana = 50 }, cooldown = 30,
+      applies = { "Paid" }, activate = hold }
+    ability "Gift" { trigger = "granted", activate = tally }
+    ability "Roar" { trigger = { tag_added = "Bear" }, activate = tally }
+    ability "Growl" { trigger = { tag_present = "Bear" }, activate = tally }
+  ]]
+  local function spawn(...)
+    return worlds.new(RULES):spawn(nil, { abilities = { ... } })
+  end
+  local function moved(e)
+    return assert(worlds.new(RULES):import(e:export()))
+  end
+
+  it("keeps the health that it makes room for, though another heals first", function()
+    local e = spawn("Mend", "Shift")
+    e:set_base("health", 190)
+    assert.equal(191, moved(e):get "health")
+  end)
+
+  it("does not put the kept health through before_change", function()
+    local e = spawn "Shift"
+    e:set_base("health", 190)
+    e:add_tag "Cursed"
+    assert.equal(190, moved(e):get "health")
+  end)
+
+  it("does not trip the conditions that rest on its tags", function()
+    local e = spawn "Shift"
+    e:apply "Fur"
+    e:apply "Claws"
+    local after = moved(e)
+    assert.same({ 1, true }, { #after:effects "Fur", after:effects("Claws")[1].active })
+    assert.equal(e:get "count", after:get "count")
+  end)
+
+  it("trips them if its tags do not come back", function()
+    local e = spawn "Shift"
+    e:apply "Fur"
+    e:apply "Claws"
+    e = assert(worlds.new((RULES:gsub('grants = { "Bear" },', ""))):import(e:export()))
+    assert.same({ 0, false }, { #e:effects "Fur", e:effects("Claws")[1].active })
+  end)
+
+  it("is not stopped by its cost or cooldown, and repeats neither those nor `applies`", function()
+    local e = moved(spawn "Dear")
+    assert.same({ 1, 0, 101 }, { #e:casts(), e:get "mana", e:get "count" })
+    assert.equal(30, (e:cooldown "Dear"))
+  end)
+
+  it("does not set off again what its tags and grants had set off", function()
+    local e = spawn("Roar", "Growl", "Shift")
+    assert.equal(3, e:get "count")
+    e = moved(moved(e))
+    assert.equal(3, e:get "count")
+    e:revoke "Shift"
+    e:grant "Shift"
+    assert.equal(6, e:get "count")
+  end)
+end)
+
 describe("a restore under newer rules, like a reload,", function()
   local function rules(trigger, charm)
     return ([[ability "Watch" { %s activate = function(cast) cast:wait(math.huge) end }
@@ -53,6 +131,15 @@ describe("a restore under newer rules, like a reload,", function()
     ["one that an effect gained"] = { rules(GRANTED, ""), rules(GRANTED, 'abilities = "Watch"') },
     ["one whose tag an effect gained"] = {
       rules(TAGGED, ""),
+      rules(TAGGED, 'grants = "Lit"'),
+      "Watch",
+    },
+    ["one that an effect lends"] = {
+      rules("", 'abilities = "Watch"'),
+      rules(GRANTED, 'abilities = "Watch"'),
+    },
+    ["one that now follows another tag"] = {
+      rules('trigger = { tag_present = "Dark" },', 'grants = "Lit"'),
       rules(TAGGED, 'grants = "Lit"'),
       "Watch",
     },

@@ -33,6 +33,7 @@ return function(world)
   knight:apply("Bleed", { source = witch, stacks = 2 })
   knight:activate "Shout"
   knight:activate "Parry"
+  knight:grant "Vigil"
   squire:add_tag "State.Burning"
   squire:apply "Haste"
   squire:apply "Stun"

@@ -1,0 +1,47 @@
+#include "save/arrival.h"
+
+#include "drivers/operation.h"
+#include "gameplay/grant.h"
+#include "save/format.h"
+#include "state/handle.h"
+#include "state/list.h"
+#include "state/queue.h"
+#include "values/attribute.h"
+#include "values/reading.h"
+
+static gk_passive_state state_at_export(unsigned flags) {
+    if (flags & GK_SAVED_RUNNING)
+        return flags & GK_SAVED_PAID ? GK_PASSIVE_HAD_PAID : GK_PASSIVE_WAS_RUNNING;
+    return flags & GK_SAVED_STARTED ? GK_PASSIVE_WAS_DONE : GK_PASSIVE_DUE;
+}
+
+void gk_begin_arrival(gk_world *world, const gk_saved_entity *saved) {
+    for (const gk_saved_grant *grant = saved->grants; grant; grant = grant->next) {
+        bool passive = gk_starts_by_itself(gk_ability_named(world, grant->name));
+        unsigned flags = passive ? grant->flags : grant->flags & GK_SAVED_STARTED;
+        gk_edit_grant(world, gk_grant_of(world, saved->handle.slot, grant->name))->passive =
+            (uint8_t)state_at_export(flags);
+        if (flags & GK_SAVED_RUNNING)
+            world->arriving = saved->handle.slot;
+    }
+}
+
+static void catch_up(gk_world *world, void *context) {
+    gk_index entity = *(gk_index *)context;
+    gk_names attributes = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
+    for (size_t i = 0; i < attributes.count; i++)
+        if (gk_attribute_named(world, attributes.items[i])->pool)
+            gk_touch(world, gk_attribute_of(world, entity, attributes.items[i]));
+    GK_EACH (world, GK_GRANTS, grant, gk_entity_at(world, entity)->grants)
+        gk_post_chore(world, GK_CHORE_GRANT, grant);
+    GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects)
+        gk_post_chore(world, GK_CHORE_EFFECT_GATES, effect);
+    GK_EACH (world, GK_CASTS, cast, gk_entity_at(world, entity)->casts)
+        gk_post_chore(world, GK_CHORE_CAST_GATES, cast);
+}
+
+gk_status gk_end_arrival(gk_world *world) {
+    gk_index entity = gk_living_entity(world, gk_entity_handle(world, world->arriving));
+    world->arriving = 0;
+    return entity ? gk_operate(world, catch_up, &entity) : GK_OK;
+}

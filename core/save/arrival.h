@@ -1,0 +1,12 @@
+/* The time between an import and its passives' first waits, when what they hold is missing. */
+#ifndef GK_SAVE_ARRIVAL_H
+#define GK_SAVE_ARRIVAL_H
+
+#include "save/image.h"
+
+/* For an entity that has been built but not settled. Does nothing if no passive was running. */
+void gk_begin_arrival(gk_world *world, const gk_saved_entity *saved);
+/* Once the queue is empty: clamps its pools, and acts on its conditions and lost grants. */
+gk_status gk_end_arrival(gk_world *world);
+
+#endif
