@@ -85,9 +85,10 @@ gk_tags gk_need_tags(gk_world *world, gk_strings tags) {
     return linked;
 }
 
-void gk_need_items(gk_world *world, const void *items, size_t count) {
+const void *gk_need_items(gk_world *world, const void *items, size_t count) {
     gk_linker linker = gk_call_linker(world);
     (void)gk_checked_count(&linker, items, count);
+    return items;
 }
 
 const char *gk_need_key(gk_world *world, const char *key) {

@@ -26,7 +26,7 @@ gk_name gk_need_tag(gk_world *world, gk_name tag);
 const gk_test *gk_need_query(gk_world *world, const gk_query *query);
 gk_picker gk_need_filter(gk_world *world, const gk_filter *filter);
 gk_tags gk_need_tags(gk_world *world, gk_strings tags);
-void gk_need_items(gk_world *world, const void *items, size_t count);
+const void *gk_need_items(gk_world *world, const void *items, size_t count);
 const char *gk_need_key(gk_world *world, const char *key);
 /* A nil level gives the default. */
 double gk_need_level(gk_world *world, gk_value level, double default_level);

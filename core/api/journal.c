@@ -17,7 +17,7 @@ static void give_up_journal(gk_world *world, gk_index cast, const char *why) {
 static GK_NOINLINE gk_status append_in_full(gk_world *world, gk_index cast, const gk_value *values,
                                             size_t count) {
     GK_BEGIN(world, GK_TO_KEEP_BOOKS, NULL);
-    gk_need_items(world, values, count);
+    values = (const gk_value *)gk_need_items(world, values, count);
     for (size_t i = 0; i < count; i++)
         if (!gk_can_pack(values[i]))
             GK_RAISE(world, GK_ERROR_ARGUMENT, "a journal takes only plain values, and no NaN");
