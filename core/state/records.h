@@ -117,6 +117,7 @@ typedef struct gk_attribute_record {
     uint32_t change;                /* 1 + its place in world->changes; 0 between operations */
     uint32_t work, base_work;       /* not state: hints into the settling work list */
     uint8_t type, flags;
+    bool stale, base_stale; /* left as it was because it is in a cycle */
 } gk_attribute_record;
 
 /* For an attribute with a ratio, a `before_change`, or a host's field. */
@@ -135,7 +136,8 @@ enum {
     GK_MODIFIER_OFF = 4,       /* its `when` does not hold */
     GK_MODIFIER_DYNAMIC = 8,   /* not a constant without `when`, so it is a node */
     GK_MODIFIER_FANCY = 16,    /* has a stage, a group or a context */
-    GK_MODIFIER_FRESH = 32     /* being applied: a failing hook refuses the application */
+    GK_MODIFIER_FRESH = 32,    /* being applied: a failing hook refuses the application */
+    GK_MODIFIER_STALE = 64     /* left as it was because it is in a cycle */
 };
 
 /* One operation of one modifier, with its current amount. */

@@ -24,6 +24,24 @@ bool gk_node_is_live(const gk_world *world, gk_node node) {
     return entity && !gk_entity_at(world, entity)->ended;
 }
 
+bool gk_node_is_stale(const gk_world *world, gk_node node) {
+    if (GK_KEY_HIGH(node) == GK_NODE_MODIFIER)
+        return gk_modifier_at(world, GK_KEY_LOW(node))->flags & GK_MODIFIER_STALE;
+    const gk_attribute_record *record = gk_attribute_at(world, GK_KEY_LOW(node));
+    return GK_KEY_HIGH(node) == GK_NODE_BASE ? record->base_stale : record->stale;
+}
+
+void gk_node_set_stale(gk_world *world, gk_node node, bool stale) {
+    if (gk_node_is_stale(world, node) == stale)
+        return;
+    if (GK_KEY_HIGH(node) == GK_NODE_MODIFIER)
+        gk_edit_modifier(world, GK_KEY_LOW(node))->flags ^= GK_MODIFIER_STALE;
+    else if (GK_KEY_HIGH(node) == GK_NODE_BASE)
+        gk_edit_attribute(world, GK_KEY_LOW(node))->base_stale = stale;
+    else
+        gk_edit_attribute(world, GK_KEY_LOW(node))->stale = stale;
+}
+
 static gk_status compute_base(gk_world *world, gk_index attribute, gk_value *base) {
     const gk_attribute_rule *rule = gk_rule_of_attribute(world, attribute);
     gk_index entity = gk_attribute_at(world, attribute)->entity;
@@ -191,6 +209,7 @@ bool gk_node_store(gk_world *world, gk_node node, const gk_outcome *outcome) {
     bool fresh = is_modifier && gk_modifier_at(world, index)->flags & GK_MODIFIER_FRESH;
     if (fresh)
         gk_edit_modifier(world, index)->flags &= (uint8_t)~GK_MODIFIER_FRESH;
+    gk_node_set_stale(world, node, false);
     if (outcome->status != GK_OK) {
         bool refuses = fresh || (outcome->status != GK_REFUSED_ERROR && !is_modifier);
         if (refuses && !world->lenient) {

@@ -13,6 +13,9 @@ typedef struct gk_outcome {
 
 /* Whether the node still stands for something that is computed. */
 bool gk_node_is_live(const gk_world *world, gk_node node);
+/* A node in a cycle that could not be refused is stale until it is next stored. */
+bool gk_node_is_stale(const gk_world *world, gk_node node);
+void gk_node_set_stale(gk_world *world, gk_node node, bool stale);
 /* Runs its hooks and writes nothing, so that the outcome can be thrown away. */
 gk_outcome gk_node_compute(gk_world *world, gk_node node);
 /* Stores the outcome, or reports or raises its failure. Returns whether dependents must follow. */

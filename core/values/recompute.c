@@ -168,8 +168,10 @@ static void break_cycle(gk_world *world, gk_node node) {
         gk_reraise(&world->context);
     gk_post_error(world);
     for (gk_work *work = gk_work_of(world, start); !work->done;
-         work = gk_work_of(world, work->blocker))
+         work = gk_work_of(world, work->blocker)) {
+        gk_node_set_stale(world, work->node, true);
         finish_node(world, work, false);
+    }
 }
 
 static bool node_sorts_before(const void *world, const void *a, const void *b) {
@@ -227,7 +229,7 @@ void gk_recompute(gk_world *world) {
             gk_work *work = gk_work_of(world, node);
             if (work->done || work->waiting)
                 continue;
-            if (work->dirty)
+            if (work->dirty || gk_node_is_stale(world, node))
                 compute_node(world, work, false);
             else
                 finish_node(world, work, false);

@@ -49,10 +49,28 @@ static void count_edges(census *c, gk_node node) {
     }
 }
 
+/* Whether a stale node reads this one. If that holds for every stale node, there is a cycle. */
+static bool feeds_stale_node(gk_world *w, gk_node node) {
+    if (GK_KEY_HIGH(node) == GK_NODE_MODIFIER)
+        return gk_attribute_at(w, gk_modifier_at(w, GK_KEY_LOW(node))->attribute)->stale;
+    const gk_attribute_record *record = gk_attribute_at(w, GK_KEY_LOW(node));
+    gk_aspect signal = GK_KEY_HIGH(node) == GK_NODE_BASE ? GK_SIGNAL_BASE : GK_SIGNAL_VALUE;
+    GK_EACH (w, GK_EDGES, edge, gk_dependents(w, record->entity, signal, record->name)) {
+        gk_node reader = gk_edge_at(w, edge)->node;
+        if (GK_KEY_HIGH(reader) < GK_NODE_EFFECT && gk_node_is_stale(w, reader))
+            return true;
+    }
+    return signal == GK_SIGNAL_BASE && record->stale;
+}
+
 static void check_node(census *c, gk_node node, gk_value stored, bool off) {
     count_edges(c, node);
     if (!gk_node_is_live(c->world, node))
         return;
+    if (gk_node_is_stale(c->world, node)) {
+        assert_true(feeds_stale_node(c->world, node));
+        return;
+    }
     gk_outcome fresh = gk_node_compute(c->world, node);
     assert_true(fresh.status != GK_OK ||
                 (gk_values_equal(fresh.value, stored) && fresh.off == off));

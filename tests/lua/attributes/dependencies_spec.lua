@@ -264,3 +264,35 @@ describe("a cycle through a modifier", function()
     assert.equal("a -> b -> a", message:match "cycle: (.*)")
   end)
 end)
+
+describe("a cycle that an expiry closes", function()
+  local RULES = [[
+    attribute "cap" { base = 1 }
+    attribute "bonus" { base = 1 }
+    attribute "total" {
+      derive = function(e) return e:get "bonus" + (e:has "Safe" and 0 or e:get "cap") end }
+    effect "Guard" { duration = 1, grants = "Safe", modifiers = { { "bonus", add = 10 } } }
+    effect "Link" { duration = 9, modifiers = { { "cap", max = { source = "total" } } } }
+  ]]
+  local world, e
+  before_each(function()
+    world = worlds.new(RULES)
+    e = world:spawn(nil, { attributes = { "total" }, effects = { "Guard", "Link" } })
+    world:update(2)
+    worlds.reported(world, "cap -> total -> cap")
+  end)
+
+  it("keeps its members' last values, and they catch up once it is broken", function()
+    assert.equal(11, e:get "total")
+    e:effects("Link")[1]:remove()
+    assert.equal(2, e:get "total")
+  end)
+
+  it("catches up in the same way after a restore", function()
+    local restored = worlds.new(RULES)
+    check.contains(assert(restored:restore(world:save())).warnings[1], "cap -> total -> cap")
+    assert.equal(world:hash(), restored:hash())
+    restored:update(10)
+    assert.equal(2, restored:entity(e.id):get "total")
+  end)
+end)
