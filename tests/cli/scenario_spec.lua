@@ -254,3 +254,19 @@ at(1) { "Anne", cast = "Jab" }
     )
   end)
 end)
+
+describe("the guard around a scenario's code", function()
+  local with_a_hook_for_each_thread = jit and pending or it
+
+  with_a_hook_for_each_thread("leaves alone the hook that Ctrl-C sets on its caller", function()
+    local guard, caller = require "gasket_cli.scenario.guard", nil
+    local function interrupt() end
+    caller = coroutine.create(function()
+      guard.call({ file = "scenario.lua" }, function()
+        debug.sethook(caller, interrupt, "l")
+      end)
+      return (debug.gethook())
+    end)
+    assert.same({ true, interrupt }, { coroutine.resume(caller) })
+  end)
+end)

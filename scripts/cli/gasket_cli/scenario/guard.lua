@@ -6,10 +6,11 @@ local guard = {}
 local BUDGET = 10000000
 
 ---@param path string
----@return string place the innermost line of the file that is running, or ""
-local function place_in(path)
-  for level = 2, 100 do
-    local frame = debug.getinfo(level, "Sl")
+---@param thread thread|nil one that has failed
+---@return string place the innermost line of the file that it was running, or ""
+local function place_in(path, thread)
+  for level = 0, 100 do
+    local frame = thread and debug.getinfo(thread, level, "Sl")
     if not frame then
       break
     elseif frame.source == "@" .. path then
@@ -25,15 +26,16 @@ end
 
 ---@param path string
 ---@param problem any
+---@param thread? thread
 ---@return string
-local function locate(path, problem)
+local function locate(path, problem, thread)
   local mistake = failure.parse(problem)
   -- Lua shortens a long path in its messages to "..." and the end.
   local tail = mistake.file and mistake.file:gsub("^%.%.%.", "")
   if tail and path:sub(-#tail) == tail then
     return ("%s:%d: %s"):format(path, mistake.line, mistake.message)
   end
-  return place_in(path) .. mistake.message
+  return place_in(path, thread) .. mistake.message
 end
 
 ---Calls a function, and raises its error as a mistake at a line of the scenario.
@@ -43,24 +45,25 @@ end
 ---@param b? any
 ---@return any result
 function guard.call(where, fn, a, b)
-  local hook, mask, count = debug.gethook()
-  debug.sethook(stop, "", BUDGET)
-  local ok, result = xpcall(function()
+  -- Ctrl-C arrives as a hook on the main thread, so setting one there could wipe it out.
+  local thread = coroutine.create(function()
     return (fn(a, b))
-  end, function(problem)
-    return type(problem) == "table" and problem.mistakes and problem or locate(where.file, problem)
   end)
+  -- On LuaJIT all threads share one hook, which may be an outer call's.
+  local hook, mask, count = debug.gethook(thread)
+  debug.sethook(thread, stop, "", BUDGET)
+  local ok, result = coroutine.resume(thread)
   if type(hook) == "function" then
-    debug.sethook(hook, mask, count)
+    debug.sethook(thread, hook, mask, count)
   else
-    debug.sethook()
+    debug.sethook(thread)
   end
   if ok then
     return result
-  elseif type(result) == "table" or failure.is_interrupt(result) then
+  elseif (type(result) == "table" and result.mistakes) or failure.is_interrupt(result) then
     error(result, 0)
   end
-  local mistake = failure.parse(result, where.file)
+  local mistake = failure.parse(locate(where.file, result, thread), where.file)
   mistake.line = mistake.line or where.line
   failure.raise_all({ mistake })
 end
