@@ -129,10 +129,11 @@ static gk_status deliver_from_cast(gk_world *world, gk_cast cast, gk_name name, 
     gk_index applied = holds ? already_held(world, index, &delivery) : 0;
     gk_status status = GK_OK;
     if (!applied) {
+        uint64_t serial_before = world->store.totals.last_serial;
         status = gk_try_delivery(world, &delivery, &applied);
         if (holds && gk_effect_at(world, applied)->flags & GK_EFFECT_ON) {
             gk_claim claim = {index, 0, delivery.stacks, delivery.level, delivery.params};
-            gk_index hold = gk_hold_new(world, applied, &claim);
+            gk_index hold = gk_hold_new(world, applied, &claim, serial_before);
             gk_list_insert(world, GK_HOLDS, &gk_edit_cast(world, index)->holds, hold, 0);
         }
     }

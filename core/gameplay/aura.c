@@ -48,6 +48,7 @@ static void add_member(gk_world *world, gk_index aura, gk_index member, gk_index
     delivery.quiet = true;
     delivery.ability = gk_extra_of(world, aura)->ability;
     delivery.params = gk_params_list(world, gk_extra_of(world, aura)->params);
+    uint64_t serial_before = world->store.totals.last_serial;
     gk_index effect;
     if (gk_try_delivery(world, &delivery, &effect) != GK_OK ||
         !(gk_effect_at(world, effect)->flags & GK_EFFECT_ON))
@@ -55,7 +56,7 @@ static void add_member(gk_world *world, gk_index aura, gk_index member, gk_index
     if (gk_effect_at(world, effect)->expiry)
         gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
     gk_claim claim = {0, aura, 1, 0, {NULL, 0}};
-    gk_index hold = gk_hold_new(world, effect, &claim);
+    gk_index hold = gk_hold_new(world, effect, &claim, serial_before);
     gk_list_insert(world, GK_HOLDS, &gk_edit_extra_of(world, aura)->holds, hold, successor);
 }
 

@@ -127,12 +127,14 @@ gk_index gk_hold_rebuild(gk_world *world, gk_index effect, const gk_claim *claim
     return hold;
 }
 
-gk_index gk_hold_new(gk_world *world, gk_index effect, const gk_claim *claim) {
-    bool unclaimed = !gk_extra_of(world, effect)->claims;
+gk_index gk_hold_new(gk_world *world, gk_index effect, const gk_claim *claim,
+                     uint64_t serial_before) {
+    bool lingered =
+        !gk_extra_of(world, effect)->claims && gk_effect_at(world, effect)->serial <= serial_before;
     gk_index hold = gk_hold_rebuild(world, effect, claim, next_order(world, effect));
     /* A stack that was lingering belongs to nobody now. */
     trim_to_claims(world, effect);
-    if (unclaimed)
+    if (lingered)
         pass_to_holder(world, effect, NULL);
     return hold;
 }

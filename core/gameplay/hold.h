@@ -12,8 +12,10 @@ typedef struct gk_claim {
     gk_params params;
 } gk_claim;
 
-/* A record, in no list yet. */
-gk_index gk_hold_new(gk_world *world, gk_index effect, const gk_claim *claim);
+/* A record, in no list yet. `serial_before` is the world's last serial before the delivery, which
+ * tells a stack that it joined from an effect that it made. */
+gk_index gk_hold_new(gk_world *world, gk_index effect, const gk_claim *claim,
+                     uint64_t serial_before);
 /* The same for saved state, which leaves the effect as it is. */
 gk_index gk_hold_rebuild(gk_world *world, gk_index effect, const gk_claim *claim, uint64_t order);
 /* Takes a hold that claims nothing out of a list, and frees it. */

@@ -62,6 +62,19 @@ describe("a shared stack", function()
   end)
 end)
 
+describe("an effect that one cast holds", function()
+  it("keeps the source that the cast gave it", function()
+    local world = worlds.new(RULES .. [[ability "Borrow" { activate = function(cast)
+      cast:hold("Inspired", cast.owner, { source = cast.target })
+      cast:wait(5)
+    end }]])
+    local e = world:spawn(nil, { abilities = { "Borrow" } })
+    local patron = world:spawn(nil, { attributes = { power = 70 } })
+    e:activate("Borrow", { target = patron })
+    assert.same({ 70, patron }, { e:get "morale", e:effects()[1].source })
+  end)
+end)
+
 describe("a shared stack whose holders ask for different things", function()
   local MARKS = [[
     attribute "morale" {}
