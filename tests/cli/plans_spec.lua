@@ -167,20 +167,20 @@ describe("what is wasted", function()
   after_each(desk.close)
 
   it("includes a heal on an enemy, even one at full health", function()
-    write('plan = { "Mend" }', 1, 'at(0.5) { "Bob", apply = "Wound" }')
+    write('plan = { { "Mend", target = "enemy" } }', 1, 'at(0.5) { "Bob", apply = "Wound" }')
     local ann = desk.json(0, "run scenario.lua").entities[1]
     assert.same({ 0, 0, 10 }, { ann.healing, ann.overhealing, ann.enemy_healing })
     contains(
       desk.run(0, "sim scenario.lua --runs 2"),
       "Ann healed an enemy with Mend, by 10 a fight"
     )
-    write('plan = { "Mend" }', 1)
+    write('plan = { { "Mend", target = "enemy" } }', 1)
     contains(desk.run(0, "run scenario.lua -q"), "Ann healed an enemy with Mend, by 0,")
   end)
 
   it("is left out of the inspector's healing meter", function()
     write(
-      'plan = { "Mend" }',
+      'plan = { { "Mend", target = "enemy" } }',
       1,
       'at(0) { "Bob", apply = "Wound" }\nat(0.5) { "Bob", apply = "Wound" }\n'
         .. 'at(0.6) { "Bob", apply = "Cure" }'

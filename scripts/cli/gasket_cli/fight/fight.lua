@@ -1,4 +1,5 @@
 -- One seeded playing of a scenario: its world, its fighters and its statistics.
+local aim_helpful = require("gasket_cli.scenario.helpful")
 local expect = require("gasket_cli.scenario.expect")
 local failure = require("gasket_cli.base.failure")
 local files = require("gasket_cli.base.files")
@@ -105,7 +106,7 @@ function Fight:listen(listener)
     if listener then
       listener(event)
     end
-  end, listener ~= nil)
+  end, listener ~= nil, self.scenario.settings)
 end
 
 ---@param listener? fun(event: gasket_cli.Event)
@@ -222,7 +223,7 @@ end
 ---@param sources gasket_cli.Sources
 ---@param options table with any of seed, rules, host, set, record, loaded and edit
 ---@return gasket_cli.Fight
-return function(path, sources, options)
+local function prepare(path, sources, options)
   local fight = setmetatable({ by_name = {} }, Fight)
   local environment = scenario_environment(fight)
   fight.scenario = load_scenario(path, sources, environment)
@@ -257,5 +258,22 @@ return function(path, sources, options)
   fight.health = fight.world:definition("attribute", settings.health or "health")
   warn_if_nobody_can_lose(fight)
   fight.hidden = hidden_names(fight)
+  return fight
+end
+
+---@param path string
+---@param sources gasket_cli.Sources
+---@param options table as for `prepare`
+---@return gasket_cli.Fight
+return function(path, sources, options)
+  local fight = prepare(path, sources, options)
+  aim_helpful(fight, sources, function()
+    local rules_path, host, set, edit = options.rules, options.host, options.set, options.edit
+    return prepare(
+      path,
+      sources,
+      { seed = DEFAULT_SEED, rules = rules_path, host = host, set = set, edit = edit }
+    )
+  end)
   return fight
 end

@@ -1,5 +1,6 @@
 -- Turns a world's notices into plain events, for the log, the statistics and the report.
 local failure = require("gasket_cli.base.failure")
+local new_routing = require("gasket_cli.fight.routing")
 local rules = require("gasket_cli.base.rules")
 
 ---Someone in an event: a scenario's fighter, or any other entity.
@@ -35,6 +36,7 @@ local rules = require("gasket_cli.base.rules")
 ---@field definitions table<string, table<string, table>> by kind and name, until a reload
 ---@field sink fun(event: gasket_cli.Event)
 ---@field detailed? boolean whether anyone reads its events, besides the statistics
+---@field routing? gasket_cli.Routing
 ---@field interrupted? string
 local Recorder = {}
 Recorder.__index = Recorder
@@ -117,7 +119,7 @@ function ESSENTIAL.hit(self, hit)
     cut, is_gain = hit.overkill > 0 and hit.overkill or nil, signed > 0
     helps = signed ~= 0 and is_gain == not definition.meta
   end
-  self:about("hit", hit.target, {
+  local event = {
     overkill = not is_gain and cut or nil,
     overhealing = is_gain and cut or nil,
     helps_enemy = helps and rules.is_between_enemies(hit) or nil,
@@ -129,7 +131,10 @@ function ESSENTIAL.hit(self, hit)
     ability = hit.ability,
     value = self.detailed and not definition.meta and hit.target:get(hit.attribute) or nil,
     max = self.detailed and rules.bound(definition, hit.target, "max") or nil,
-  })
+  }
+  if not (self.routing and self.routing:hold(hit.target, event)) then
+    self:about("hit", hit.target, event)
+  end
 end
 
 function ESSENTIAL.ability_activated(self, cast)
@@ -226,8 +231,9 @@ end
 ---@param fighters table<string, gasket_cli.Actor> by name
 ---@param sink fun(event: gasket_cli.Event)
 ---@param detailed boolean|nil
+---@param settings? table a scenario's
 ---@return gasket_cli.Recorder
-return function(world, fighters, sink, detailed)
+return function(world, fighters, sink, detailed, settings)
   local actors = setmetatable({}, { __mode = "k" })
   local recorder = setmetatable({
     world = world,
@@ -238,6 +244,7 @@ return function(world, fighters, sink, detailed)
     sink = sink,
   }, Recorder)
   recorder.detailed = detailed
+  recorder.routing = settings and settings.damage and new_routing(recorder, settings)
   for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
     for kind, listener in pairs(listeners) do
       world:on(kind, function(...)

@@ -99,6 +99,7 @@ function COUNT.hit(self, event)
   local damage = self:damage_of(event)
   local dealer, ability = event.credit or event.source, event.ability or event.effect
   local is_health = event.attribute == (self.settings.health or "health")
+    or event.attribute == self.settings.damage
   if event.overhealing and not is_health and damage == 0 and event.who.entry then
     local stats = self:of(event.who)
     stats.wasted = stats.wasted or {}

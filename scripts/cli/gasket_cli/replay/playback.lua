@@ -102,7 +102,7 @@ function Playback:listen(listener)
         self:examine_suspects()
       end
     end
-  end, true)
+  end, true, self.scenario.settings)
   local find_actor = recorder.actor
   function recorder.actor(_, entity)
     local is_new = entity ~= nil and not recorder.actors[entity]
