@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For the stages that try a package: copies some fights out of the checkout, and moves there.
 . .ci/common.sh
-need_packages git lua-luv lua-socket
+need_packages git lua-socket
 
 cp -r tests/packaging/* examples/{c-core,c-host,duel} "$outside"
 scripts/demo --seed 7 >"$outside/duel.log"

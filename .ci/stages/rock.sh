@@ -4,10 +4,10 @@
 need_packages luarocks
 commit_source
 
-# Debian's argparse and dkjson stand in for their rocks, so that no rock server is needed.
+# Debian's argparse, dkjson and luv stand in for their rocks, so that no rock server is needed.
 export LUAROCKS_CONFIG=$outside/luarocks.lua
-echo 'rocks_provided = { argparse = "0.7.1-1", dkjson = "2.6-1" }; rocks_servers = {}' \
-    >"$LUAROCKS_CONFIG"
+echo 'rocks_provided = { argparse = "0.7.1-1", dkjson = "2.6-1", luv = "1.44.2-0" }
+rocks_servers = {}' >"$LUAROCKS_CONFIG"
 # Other stages try the optimiser.
 CMAKE_BUILD_PARALLEL_LEVEL=$(core_count)
 export CMAKE_BUILD_TYPE=None CMAKE_BUILD_PARALLEL_LEVEL

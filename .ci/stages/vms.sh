@@ -2,8 +2,16 @@
 # The Lua suite on every other Lua under AddressSanitizer, which the sanitize stage does for 5.4;
 # each Lua under other locales; and each Lua against the others' saves and modules.
 . .ci/common.sh
-need_packages lua5.1 liblua5.1-0-dev lua5.3 liblua5.3-dev luajit libluajit-5.1-dev locales
+. .ci/sources.sh
+need_packages lua5.1 liblua5.1-0-dev lua5.3 liblua5.3-dev luajit libluajit-5.1-dev locales \
+    libuv1-dev
 need_conda_packages "$root/build/ci/lua5.5" lua=5.5.0
+
+# Neither Debian 12 nor conda-forge has luv for Lua 5.5.
+need_sources lua-luv
+mkdir -p build/ci/lua5.5/lib/lua/5.5
+quietly cc -shared -fPIC -Ibuild/ci/lua5.5/include "$sources/lua-luv/src/luv.c" -luv \
+    -o build/ci/lua5.5/lib/lua/5.5/luv.so
 
 vms=(5.4 5.1 luajit 5.3 5.5)
 declare -A interpreter=([5.4]=lua5.4 [5.1]=lua5.1 [luajit]=luajit [5.3]=lua5.3

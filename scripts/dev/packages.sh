@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Finds and installs the system packages that the other scripts need. Names are Debian's.
 
-build_packages=(gcc libc6-dev make cmake lua5.4 liblua5.4-dev lua-argparse lua-dkjson lua-system
-    lua-readline lua-luv)
+build_packages=(gcc libc6-dev make cmake lua5.4 liblua5.4-dev lua-argparse lua-dkjson lua-luv
+    lua-readline)
 # shellcheck disable=SC2034 # used by the scripts that include this one
 test_packages=("${build_packages[@]}" libcmocka-dev lua-busted lua-socket locales tmux)
 
@@ -24,9 +24,9 @@ has_equivalent() {
     case $1 in
     gcc) has_command cc ;;
     lua5.4) has_command lua5.4 || [[ $(lua -v 2>&1) == "Lua 5.4"* ]] ;;
-    lua-argparse | lua-dkjson | lua-busted) has_lua_module "${1#lua-}" ;;
+    lua-argparse | lua-dkjson | lua-luv | lua-busted) has_lua_module "${1#lua-}" ;;
     lua-check) has_command luacheck ;;
-    lua-system | lua-readline | lua-luv | lua-socket | *-dev) true ;;
+    lua-readline | lua-socket | *-dev) true ;;
     *) has_command "$1" ;;
     esac
 }

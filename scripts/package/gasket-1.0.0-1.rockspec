@@ -11,9 +11,8 @@ description = {
   license = "MIT",
 }
 
--- The module needs only Lua. The rest are for the gasket command. luv is left out, since it
--- compiles libuv and only `gasket inspect` needs it; that says so when it is missing.
-dependencies = { "lua >= 5.1, ~= 5.2, < 5.6", "argparse >= 0.6", "dkjson >= 2.5" }
+-- The module needs only Lua. The rest are for the gasket command.
+dependencies = { "lua >= 5.1, ~= 5.2, < 5.6", "argparse >= 0.6", "dkjson >= 2.5", "luv >= 1.44" }
 
 -- LuaRocks does the installing: under --pack-binary-rock, $(PREFIX) is not in the tree that it packs.
 build = {

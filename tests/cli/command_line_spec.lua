@@ -51,7 +51,7 @@ describe("the command line", function()
 
   it("takes no library from the current folder", function()
     arena.write(arena.ONE_SIDED)
-    for _, library in ipairs { "system", "argparse", "dkjson", "readline", "gasket" } do
+    for _, library in ipairs { "luv", "argparse", "dkjson", "readline", "gasket" } do
       desk.write { [library .. ".lua"] = 'io.stderr:write("loaded ", ..., "\\n")' }
     end
     assert.equal("", select(2, desk.run(0, "run scenario.lua")))

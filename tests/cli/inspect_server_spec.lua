@@ -1,7 +1,7 @@
 local desk = require "tests.cli.support.desk"
 
--- Debian has neither for Lua 5.5.
-local has_luv, has_socket, socket = pcall(require, "luv"), pcall(require, "socket")
+-- Debian has none for Lua 5.5.
+local has_socket, socket = pcall(require, "socket")
 
 describe("gasket inspect", function()
   local port, token
@@ -72,18 +72,18 @@ describe("gasket inspect", function()
       ["save"] = { 2, "%-%-rules" },
       ["later --seed 1"] = { 2, "for a scenario" },
     } do
-      local _, err = desk.run(has_luv and case[1] or 1, "inspect --no-open " .. arguments)
-      assert.matches(has_luv and case[2] or "lua%-luv", err)
+      local _, err = desk.run(case[1], "inspect --no-open " .. arguments)
+      assert.matches(case[2], err)
     end
   end)
 
   it("names the library that it lacks", function()
     desk.write { ["luv.lua"] = 'error "not installed"' }
     local said = desk.sh(("LUA_PATH=%s/?.lua';;' gasket inspect x 2>&1"):format(desk.folder))
-    assert.matches("needs the library luv", said)
+    assert.matches("needs the Lua library luv", said)
   end)
 
-  local served = has_luv and has_socket and it or pending
+  local served = has_socket and it or pending
 
   served("opens its link in a browser, answers there, and stops at Ctrl-C", function()
     local link = start(desk.DUEL)

@@ -1,21 +1,13 @@
 -- busted needs three C modules that distributions do not build for every Lua. Where one is missing,
 -- this supplies the little of it that busted uses.
-local function output_of(command, path)
-  local quoted = "'" .. path:gsub("'", [['\'']]) .. "'"
-  local pipe = assert(io.popen(command:format(quoted)))
-  local text = pipe:read("*a")
-  pipe:close()
-  return text
-end
+local uv = require("luv")
 
 local function attributes(path, field)
-  local file = io.open(path, "rb")
-  if not file then
-    return nil, path .. ": no such file", 2
+  local status, message = uv.fs_stat(path)
+  if not status then
+    return nil, message, 2
   end
-  local _, read_error = file:read(0)
-  file:close()
-  local found = { mode = read_error and "directory" or "file" }
+  local found = { mode = status.type }
   return field and found[field] or found
 end
 
@@ -23,17 +15,10 @@ local stand_ins = {
   lfs = {
     attributes = attributes,
     symlinkattributes = attributes,
-    currentdir = function()
-      return os.getenv("PWD")
-    end,
-    chdir = function(path)
-      if output_of("cd %s && pwd", path) ~= os.getenv("PWD") .. "\n" then
-        return nil, "cannot change folder without LuaFileSystem"
-      end
-      return true
-    end,
+    currentdir = uv.cwd,
+    chdir = uv.chdir,
     dir = function(path)
-      return output_of("ls -a %s", path):gmatch("[^\n]+")
+      return uv.fs_scandir_next, assert(uv.fs_scandir(path))
     end,
   },
   system = { gettime = os.time, monotime = os.clock },

@@ -2,13 +2,12 @@
 
 -- Lua looks for libraries in the current folder too, where a game may have its own system.lua.
 for _, list in ipairs({ "path", "cpath" }) do
-  package[list] = (";" .. package[list]):gsub(";%./[^;]*", ""):sub(2)
+  package[list] = (";" .. package[list]):gsub(";%.[/\\][^;]*", ""):sub(2)
 end
 
 local failure = require("gasket_cli.base.failure")
 local output = require("gasket_cli.base.output")
 local text = require("gasket_cli.base.text")
-local writing = require("gasket_cli.base.writing")
 
 local cli = {}
 
@@ -38,7 +37,8 @@ local function dispatch(arg)
     options = require("gasket_cli.options").parse(arg)
     redirect_print((options.json or PLAYS_MANY[options.command]) and io.stderr or io.stdout)
     if options.report then
-      writing.check(options.report, require("gasket_cli.report.html").REPORT)
+      local kind = require("gasket_cli.report.html").REPORT
+      require("gasket_cli.base.writing").check(options.report, kind)
     end
     return require("gasket_cli.commands." .. options.command)(options, arg)
   end)
@@ -52,7 +52,7 @@ end
 ---@param arg table the interpreter's `arg`, with its negative indexes
 ---@return integer exit_code
 function cli.main(arg)
-  for _, library in ipairs({ "argparse", "dkjson" }) do
+  for _, library in ipairs({ "argparse", "dkjson", "luv" }) do
     if not pcall(require, library) then
       io.stderr:write(
         ("gasket: needs the Lua library %s (Debian: lua-%s)\n"):format(library, library)

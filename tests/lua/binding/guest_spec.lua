@@ -100,7 +100,8 @@ describe("the host's Lua state", function()
     )
   end)
 
-  it("gets Ctrl-C that comes while rule code runs", function()
+  local with_signals = child.on_windows and pending or it
+  with_signals("gets Ctrl-C that comes while rule code runs", function()
     assert.equal("false interrupted!\n", in_child "interrupt")
   end)
 end)

@@ -1,6 +1,7 @@
 local arena = require "tests.lua.support.arena"
 local check = require "tests.lua.support.check"
 local gasket = require "gasket"
+local scratch = require "tests.lua.support.scratch"
 local worlds = require "tests.lua.support.worlds"
 
 local RULES = [[
@@ -314,7 +315,7 @@ describe("a recording", function()
 
   it("goes to a file, which is whole after every update", function()
     local world, _, orc = arena.new(RULES)
-    local path = os.tmpname()
+    local path = scratch()
     finally(function()
       os.remove(path)
     end)

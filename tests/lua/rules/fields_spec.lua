@@ -3,6 +3,7 @@
 local files = require("reference.files")
 local core = require("gasket.schema.core")
 local shapes = require("gasket")._private.native.vocabulary().shapes
+local page = require("tests.lua.support.page")
 
 local function without_comments(path)
   return (files.read(path):gsub("/%*.-%*/", ""))
@@ -56,12 +57,12 @@ describe("the tables of fields", function()
   end)
 
   it("have no row that the core never reads", function()
-    local pipe = assert(io.popen("cat core/*/*.[ch]"))
     local used = {}
-    for member in pipe:read("*a"):gsub("\n *ROW[^\n]*", ""):gmatch("[.>]([%a_][%w_]*)") do
-      used[member] = true
+    for _, path in ipairs(page.list("core/*/*.c core/*/*.h")) do
+      for member in page.read(path):gsub("\n *ROW[^\n]*", ""):gmatch("[.>]([%a_][%w_]*)") do
+        used[member] = true
+      end
     end
-    pipe:close()
     local unread = {}
     for path in pairs(listed) do
       unread[#unread + 1] = not used[path:match("[^.]*$")] and path or nil

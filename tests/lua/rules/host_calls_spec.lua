@@ -1,4 +1,5 @@
 local check = require("tests.lua.support.check")
+local child = require "tests.lua.support.child"
 local events = require("tests.lua.support.events")
 local gasket = require("gasket")
 local project = require("tests.lua.rules.support.project")
@@ -153,9 +154,7 @@ describe("a host without Lua's debug and io libraries", function()
       end
       assert(world:load_rules('rules.lua', rules(1)))
       print(world:load_rules('rules.lua', rules(0)), (world:load_rules('disk.lua')))]]
-    local pipe = assert(io.popen(('"$GASKET_TEST_LUA" -e "%s" 2>&1'):format(script)))
-    local output = pipe:read("*a")
-    pipe:close()
+    local output = child.lua("-e", script)
     assert.equal('changed: effect "E"\tnil\n', output)
   end)
 end)

@@ -1,5 +1,6 @@
 local check = require("tests.lua.support.check")
 local project = require("tests.lua.rules.support.project")
+local scratch = require "tests.lua.support.scratch"
 local worlds = require("tests.lua.support.worlds")
 
 local BURN = [[
@@ -261,7 +262,7 @@ describe("load_rules", function()
   end)
 
   it("reads from disk by default", function()
-    local path, world = os.tmpname(), worlds.new()
+    local path, world = scratch(), worlds.new()
     local file = assert(io.open(path, "wb"))
     file:write((" "):rep(40000), 'effect "Disk" {}')
     file:close()

@@ -1,5 +1,7 @@
 -- What the specs about saves share.
 local assert = require "luassert"
+local child = require "tests.lua.support.child"
+local scratch = require "tests.lua.support.scratch"
 local worlds = require "tests.lua.support.worlds"
 
 local helpers = {}
@@ -41,12 +43,10 @@ io.write(calls)
 -- Restores a save in another process, runs `code` there on `world`, and saves again. Returns that
 -- save, and how often the process called `host.spawn`.
 function helpers.in_new_process(rules, bytes, code)
-  local script, save = os.tmpname(), os.tmpname()
+  local script, save = scratch(), scratch()
   write_file(save, bytes)
   write_file(script, PROCESS:format(save, rules, code, save))
-  local process = assert(io.popen(("%q %q"):format(os.getenv "GASKET_TEST_LUA" or "lua", script)))
-  local calls = tonumber(process:read "*a")
-  process:close()
+  local calls = tonumber(child.lua(script))
   bytes = helpers.read_file(save)
   os.remove(script)
   os.remove(save)

@@ -4,6 +4,7 @@
 -- the page's worlds can read from then on. A block fenced as `lua skip` is only compiled. The other
 -- `lua` blocks are one program, in which `--> text` states what its line prints.
 local gasket = require "gasket"
+local uv = require "luv"
 local worlds = require "tests.lua.support.worlds"
 
 local page = {}
@@ -16,13 +17,26 @@ local function compile(code, name, environment)
   return assert(load(code, name, "t", environment))
 end
 
--- The paths that match some shell patterns.
+-- The paths that match some patterns, in which * stands for any part of a name.
 function page.list(patterns)
-  local listing, paths = assert(io.popen("ls " .. patterns)), {}
-  for path in listing:lines() do
-    paths[#paths + 1] = path
+  local paths = {}
+  local function match(folder, rest)
+    local step, after = rest:match "^([^/]+)/?(.*)$"
+    local pattern = "^" .. step:gsub("[.-]", "%%%0"):gsub("%*", ".*") .. "$"
+    local listing = uv.fs_scandir("./" .. folder)
+    for name in listing and uv.fs_scandir_next or next, listing or {} do
+      if name:find(pattern) and after == "" then
+        paths[#paths + 1] = folder .. name
+      elseif name:find(pattern) then
+        match(folder .. name .. "/", after)
+      end
+    end
   end
-  listing:close()
+  for pattern in patterns:gmatch "%S+" do
+    match("", pattern)
+  end
+  table.sort(paths)
+  assert(paths[1], "nothing matches " .. patterns)
   return paths
 end
 

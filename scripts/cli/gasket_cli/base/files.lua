@@ -1,4 +1,5 @@
 -- Reading files, and remembering what was read.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local text = require("gasket_cli.base.text")
 
@@ -21,7 +22,8 @@ end
 function files.read(path)
   local file, message = io.open(path, "rb")
   if not file then
-    return nil, files.cause(path, message)
+    -- Windows says of a folder only that permission is denied.
+    return nil, disk.kind(path) == "directory" and "Is a directory" or files.cause(path, message)
   end
   local blocks = {}
   repeat
@@ -55,7 +57,7 @@ end
 ---@param path string
 ---@return string
 function files.beside(file, path)
-  return path:sub(1, 1) == "/" and path or (file:match("^.*/") or "") .. path
+  return disk.is_absolute(path) and path or disk.split(file) .. path
 end
 
 ---Each file as it was when first read, so that many runs see one version.

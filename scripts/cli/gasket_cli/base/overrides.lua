@@ -1,4 +1,5 @@
 -- --set: numbers that take the place of those in the files.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local text = require("gasket_cli.base.text")
 
@@ -189,8 +190,8 @@ end
 ---@param finding gasket_cli.Finding
 ---@param sheet gasket.Sheet
 local function edit_sheet(override, finding, sheet)
-  local scope = override.scope
-  if not (scope and ("/" .. sheet.path):sub(-#scope - 1) == "/" .. scope) then
+  local scope = override.scope and disk.with_slashes(override.scope)
+  if not (scope and ("/" .. disk.with_slashes(sheet.path)):sub(-#scope - 1) == "/" .. scope) then
     return
   end
   local name, heading = override.key:match("^(.*)%.(.-)$")

@@ -1,60 +1,19 @@
--- What the command needs from the operating system. luasystem is used where the VM has it.
+-- What the command needs from the operating system, through luv: time, terminals and processes.
+local uv = require("luv")
+
 local platform = {}
 
-local has_system, system = pcall(require, "system")
-
----@param word string
----@return string
-local function quote(word)
-  return "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
----Runs a shell command on the command's own streams.
----@param command string
----@return boolean succeeded
-local function execute(command)
-  local status = os.execute(command)
-  return status == true or status == 0
-end
-
----Runs a shell script, in which the arguments are $1, $2 and so on.
----@param script string
----@param ... string
----@return string|nil output nil if it failed
----@return string|nil cause the end of its last message
-function platform.shell(script, ...)
-  local words = {}
-  for index, word in ipairs({ ... }) do
-    words[index] = quote(word)
-  end
-  -- Lua 5.1 does not give a pipe's exit status, so it is printed.
-  local command = ("set -- %s; { %s; } 2>&1; echo $?"):format(table.concat(words, " "), script)
-  local pipe, message = io.popen(command)
-  if not pipe then
-    return nil, message
-  end
-  local printed, status = pipe:read("*a"):match("^(.-)\n?(%d+)\n$")
-  pipe:close()
-  if status == "0" then
-    return printed
-  end
-  return nil, printed and printed:match("^.*: (.*)$")
-end
+platform.is_windows = package.config:sub(1, 1) == "\\"
 
 ---Seconds from an arbitrary start.
 ---@return number
 function platform.now()
-  return has_system and system.monotime() or os.time()
+  return uv.hrtime() / 1e9
 end
 
 ---@param seconds number
 function platform.sleep(seconds)
-  if has_system then
-    system.sleep(seconds)
-  elseif not execute("sleep " .. seconds) then
-    -- While a child runs, only the child hears Ctrl-C.
-    error("interrupted!", 0)
-  end
+  uv.sleep(math.ceil(seconds * 1000))
 end
 
 local DESCRIPTORS = { stdin = 0, stdout = 1, stderr = 2 }
@@ -64,36 +23,82 @@ local terminals = {}
 ---@return boolean
 function platform.is_terminal(stream)
   if terminals[stream] == nil then
-    if has_system and system.isatty then
-      terminals[stream] = system.isatty(io[stream])
-    else
-      terminals[stream] = execute("test -t " .. DESCRIPTORS[stream])
-    end
+    terminals[stream] = uv.guess_handle(DESCRIPTORS[stream]) == "tty"
   end
   return terminals[stream]
 end
 
 ---@return integer
 function platform.core_count()
-  local count = platform.shell("nproc 2>/dev/null || getconf _NPROCESSORS_ONLN")
-  return math.floor(tonumber(count or "") or 1)
+  return uv.available_parallelism()
+end
+
+---@class gasket_cli.Child
+---@field process any
+---@field output integer the descriptor of its standard output
+---@field unread string
+---@field has_ended? boolean
+local Child = {}
+Child.__index = Child
+
+local BLOCK = 65536
+
+---@return string|nil line nil once it has no more to give
+function Child:read_line()
+  local blocks = { self.unread }
+  while not blocks[#blocks]:find("\n", 1, true) do
+    local block = uv.fs_read(self.output, BLOCK) or ""
+    if block == "" then
+      return nil
+    end
+    blocks[#blocks + 1] = block
+  end
+  local line
+  line, self.unread = table.concat(blocks):match("^([^\n]*)\n(.*)$")
+  return line
+end
+
+---Ends it, if it is still running, and waits until it has gone.
+function Child:stop()
+  if not self.has_ended then
+    self.process:kill("sigkill")
+  end
+  while not self.has_ended do
+    uv.run("once")
+  end
+  uv.fs_close(self.output)
 end
 
 ---Starts this same command again with other arguments.
 ---@param arg table the interpreter's `arg`
 ---@param arguments string[]
----@return file*|nil output
+---@return gasket_cli.Child|nil
 ---@return string|nil message
 function platform.start_self(arg, arguments)
-  local first = 0
-  while arg[first - 1] do
-    first = first - 1
+  local program = 0
+  while arg[program - 1] do
+    program = program - 1
   end
-  local words = { "exec" }
-  for index = first, #arguments do
-    words[#words + 1] = quote(index <= 0 and arg[index] or arguments[index])
+  local words = {}
+  for index = program + 1, #arguments do
+    words[#words + 1] = index <= 0 and arg[index] or arguments[index]
   end
-  return io.popen(table.concat(words, " "))
+  local pipe, message = uv.pipe()
+  if not pipe then
+    return nil, message
+  end
+  local child = setmetatable({ output = pipe.read, unread = "" }, Child)
+  local options = { args = words, stdio = { DESCRIPTORS.stdin, pipe.write, DESCRIPTORS.stderr } }
+  child.process, message = uv.spawn(uv.exepath(), options, function()
+    child.has_ended = true
+    child.process:close()
+  end)
+  uv.fs_close(pipe.write)
+  if not child.process then
+    uv.fs_close(pipe.read)
+    return nil, message
+  end
+  return child
 end
 
 return platform

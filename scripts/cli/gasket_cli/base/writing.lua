@@ -1,8 +1,9 @@
 -- Writing a file, never at the cost of one that is there.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local files = require("gasket_cli.base.files")
 local output = require("gasket_cli.base.output")
-local platform = require("gasket_cli.base.platform")
+local uv = require("luv")
 
 local writing = {}
 
@@ -37,18 +38,23 @@ end
 ---@param path string
 ---@return boolean
 local function is_stream(path)
+  local kind = disk.kind(path)
   return path:find("^/dev/std%l+$") ~= nil
     or path:find("^/dev/fd/%d+$") ~= nil
     or path:find("^/proc/self/fd/%d+$") ~= nil
-    or platform.shell('[ -c "$1" ] || [ -p "$1" ]', path) ~= nil
+    or kind == "char"
+    or kind == "fifo"
 end
 
 ---@param path string
 ---@param kind gasket_cli.FileKind
 local function check_file(path, kind)
-  if not platform.shell('[ -e "$1" ]', path) then
-    local has_folder = platform.shell('[ -d "$1" ]', path:match("^.*/") or ".")
+  local found = disk.kind(path)
+  if not found then
+    local has_folder = disk.kind(disk.split(path) .. ".") == "directory"
     return not has_folder and cannot_write(path, "there is no such folder")
+  elseif found == "directory" then
+    return cannot_write(path, "Is a directory")
   end
   local file, message = io.open(path, "r+b")
   if not file then
@@ -91,19 +97,15 @@ local function overwrite(path, draft, content)
   return cause
 end
 
----@param path string with no symbolic links
+---@param path string not a symbolic link
 ---@param draft string a free name on the same file system
 ---@param content string
 ---@return string|nil cause
 local function replace(path, draft, content)
-  -- The copy gives the draft the old file's mode and owner.
-  local can_rename = platform.shell(
-    '[ ! -e "$1" ] || { [ -z "$(find "$1" -links +1)" ] && cp -p "$1" "$2"; }',
-    path,
-    draft
-  )
-  local cause = put(draft, "wb", content)
-  if cause or can_rename and os.rename(draft, path) then
+  local cause, old = put(draft, "wb", content), uv.fs_stat(path)
+  local can_rename = not old
+    or old.nlink <= 1 and uv.fs_chown(draft, old.uid, old.gid) and uv.fs_chmod(draft, old.mode)
+  if cause or can_rename and uv.fs_rename(draft, path) then
     return cause
   end
   return overwrite(path, draft, content)
@@ -120,18 +122,18 @@ function writing.write(path, kind, content)
     return cause and cannot_write(path, cause)
   end
   check_file(path, kind)
-  local target = platform.shell('readlink -f -- "$1"', path)
-  if not target then
+  local target = disk.follow_links(path)
+  if not (target and disk.kind(disk.split(target) .. ".")) then
     return cannot_write(path, "it is a link that leads nowhere")
   end
-  local folder, message = platform.shell('mktemp -d "${1%/*}/.gasket-XXXXXX"', target)
+  local folder, message = uv.fs_mkdtemp(disk.split(target) .. ".gasket-XXXXXX")
   if not folder then
-    return cannot_write(path, message)
+    return cannot_write(path, disk.cause(message))
   end
   local draft = folder .. "/draft"
   local finished, cause = pcall(replace, target, draft, content)
   os.remove(draft)
-  os.remove(folder)
+  uv.fs_rmdir(folder)
   if not finished then
     error(cause, 0)
   elseif cause then

@@ -1,10 +1,11 @@
 -- gasket new: starts a project.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local json = require("gasket_cli.base.json")
-local platform = require("gasket_cli.base.platform")
 local starter = require("gasket_cli.scenario.starter")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
+local uv = require("luv")
 local writing = require("gasket_cli.base.writing")
 
 ---@type gasket_cli.FileKind
@@ -18,12 +19,11 @@ local STARTER = {
 ---@param arg table the interpreter's
 ---@return string|nil folder of the editor types: an install's, a checkout's or a rock's
 local function find_types(arg)
-  local own = debug.getinfo(1, "S").source:match("^@(.*)/commands/") or "."
-  local rock = (arg[0]:match("^(.*)/") or ".") .. "/../bindings/types"
+  local own = disk.with_slashes(debug.getinfo(1, "S").source):match("^@(.*)/commands/") or "."
+  local rock = disk.split(arg[0]) .. "../bindings/types"
   for _, folder in ipairs({ own .. "/../types", own .. "/../../../bindings/types", rock }) do
-    local found = platform.shell('[ -f "$1/scenario.lua" ] && readlink -f -- "$1"', folder)
-    if found then
-      return found
+    if disk.kind(folder .. "/scenario.lua") == "file" then
+      return uv.fs_realpath(folder)
     end
   end
   return nil
@@ -36,20 +36,20 @@ return function(options, arg)
   if options.folder == "" then
     failure.usage("the folder needs a name")
   end
-  local folder, types = options.folder:gsub("/*$", "/", 1), find_types(arg)
+  local folder, types = disk.as_folder(options.folder), find_types(arg)
   local settings = json.encode({ ["workspace.library"] = { types } }) .. "\n"
   local files = { { name = ".luarc.json", about = "completion in your editor", text = settings } }
   for index, file in ipairs(starter) do
     table.insert(files, index, file)
   end
   for _, file in ipairs(files) do
-    if platform.shell('[ -e "$1" ] || [ -L "$1" ]', folder .. file.name) then
+    if uv.fs_lstat(folder .. file.name) then
       failure.raise("it is already there, so nothing was written", folder .. file.name)
     end
   end
-  local made, cause = platform.shell('mkdir -p -- "$1"', folder)
-  if not made then
-    failure.raise("cannot make the folder: " .. tostring(cause), options.folder)
+  local cause = disk.make_folder(folder)
+  if cause then
+    failure.raise("cannot make the folder: " .. cause, options.folder)
   end
   local rows = { { "file", "holds" } }
   for index, file in ipairs(files) do

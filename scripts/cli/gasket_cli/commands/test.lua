@@ -1,12 +1,12 @@
 -- gasket test: plays scenarios over many seeds, and judges what they expect.
 local checks = require("gasket_cli.sim.checks")
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local files = require("gasket_cli.base.files")
 local findings = require("gasket_cli.view.findings")
 local json = require("gasket_cli.base.json")
 local kinds = require("gasket_cli.base.kinds")
 local new_progress = require("gasket_cli.view.progress")
-local platform = require("gasket_cli.base.platform")
 local runner = require("gasket_cli.sim.runner")
 local schema = require("gasket_cli.scenario.schema")
 local summary = require("gasket_cli.sim.summary")
@@ -20,20 +20,16 @@ local EXAMPLE = 'expect { "Party", wins = { 0.55, 0.65 } }'
 ---@param folder string
 ---@return string[] paths of the scenarios in and under it, leaving out what is hidden
 local function scenarios_in(folder)
-  local start = folder:gsub("^%-", "./-"):gsub("/*$", "/", 1)
-  local listing, cause = platform.shell(
-    [[cd -- "$1" && find . -name '.?*' -prune -o -name '*.lua' ! -type d -print]],
-    start
-  )
-  if not listing then
-    failure.raise("cannot list it: " .. tostring(cause), folder)
-  end
-  local paths = {}
-  for name in tostring(listing):gmatch("%./([^\n]+)") do
-    local path = (start == "./" and "" or start) .. name
-    local source = files.read(path)
-    -- One that cannot be read is kept, so that this is reported.
-    paths[#paths + 1] = (not source or kinds.is_scenario(source)) and path or nil
+  local start, paths = disk.as_folder(folder), {}
+  local cause = disk.walk(start == "./" and "" or start, function(path)
+    if path:find("%.lua$") then
+      local source = files.read(path)
+      -- One that cannot be read is kept, so that this is reported.
+      paths[#paths + 1] = (not source or kinds.is_scenario(source)) and path or nil
+    end
+  end)
+  if cause then
+    failure.raise("cannot list it: " .. cause, folder)
   end
   table.sort(paths)
   return paths
@@ -106,7 +102,7 @@ return function(options, arg)
   local results = { scenarios = {}, passed = 0, failed = 0, too_few_runs = 0, broken = 0 }
   for _, given in ipairs(options.paths) do
     local before = #results.scenarios
-    local is_folder = platform.shell('[ -d "$1" ]', given)
+    local is_folder = disk.kind(given) == "directory"
     for _, path in ipairs(is_folder and scenarios_in(given) or { given }) do
       local suite = { file = path, checks = {} }
       local _, problem = failure.catch(function()

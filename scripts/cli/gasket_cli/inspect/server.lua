@@ -1,5 +1,7 @@
 -- A small HTTP server for one browser on the same machine. It takes GET, and nothing with a body.
 local failure = require("gasket_cli.base.failure")
+local platform = require("gasket_cli.base.platform")
+local uv = require("luv")
 
 ---@class gasket_cli.Request
 ---@field path string after the token and its slash
@@ -8,7 +10,6 @@ local failure = require("gasket_cli.base.failure")
 ---@alias gasket_cli.Handler fun(request: gasket_cli.Request): integer, string, string
 
 ---@class gasket_cli.Server
----@field uv any
 ---@field token string
 ---@field link string
 ---@field handle gasket_cli.Handler
@@ -84,7 +85,7 @@ end
 
 ---@param client any
 function Server:attend(client)
-  local received, timer = "", self.uv.new_timer()
+  local received, timer = "", uv.new_timer()
   local function close()
     if not client:is_closing() then
       client:close()
@@ -115,14 +116,16 @@ end
 
 ---Answers requests until Ctrl-C, and between them calls `work`, which says whether it has more.
 ---@param work fun(): boolean
-function Server:run(work)
-  local uv, stopped = self.uv, false
+function Server.run(work)
+  local stopped = false
   -- In place of the interpreter's own handler, whose error the rules could catch.
   uv.new_signal():start("sigint", function()
     stopped = true
   end)
   -- A browser that hangs up would otherwise end the process.
-  uv.new_signal():start("sigpipe", function() end)
+  if not platform.is_windows then
+    uv.new_signal():start("sigpipe", function() end)
+  end
   uv.new_timer():start(TICK_MS, TICK_MS, function() end)
   while not stopped do
     local has_more = work()
@@ -132,15 +135,14 @@ function Server:run(work)
   end
 end
 
----@param uv any the luv module
 ---@param port integer 0 for any that is free
 ---@param handle gasket_cli.Handler
 ---@return gasket_cli.Server
-return function(uv, port, handle)
+return function(port, handle)
   local token = assert(uv.random(TOKEN_BYTES)):gsub(".", function(byte)
     return ("%02x"):format(byte:byte())
   end)
-  local server = setmetatable({ uv = uv, token = token, handle = handle, link = "" }, Server)
+  local server = setmetatable({ token = token, handle = handle, link = "" }, Server)
   local listener = uv.new_tcp()
   local ok, problem = listener:bind(ADDRESS, port)
   if ok then

@@ -1,5 +1,7 @@
 -- Lines that wait in a temporary file, so that a long recording's index takes little memory.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
+local uv = require("luv")
 
 ---@class gasket_cli.Block
 ---@field at? integer where it is in the file
@@ -9,9 +11,8 @@ local failure = require("gasket_cli.base.failure")
 ---@field to number and of its last
 
 ---@class gasket_cli.Spool
----@field file file*
+---@field file integer a descriptor
 ---@field size integer
----@field is_at_end boolean
 ---@field problem? string why something could not be written
 local Spool = {}
 Spool.__index = Spool
@@ -25,15 +26,13 @@ function Spool:seal(block)
     return
   end
   local bytes = table.concat(block.lines)
-  if not self.is_at_end then
-    self.is_at_end = self.file:seek("end") ~= nil
-  end
-  local ok, message = self.file:write(bytes)
-  if ok then
+  local written, message = uv.fs_write(self.file, bytes, self.size)
+  if written == #bytes then
     block.at, block.size, block.lines = self.size, #bytes, nil
     self.size = self.size + #bytes
+  else
+    self.problem = disk.cause(message or "the disk is full")
   end
-  self.problem = message
 end
 
 ---Adds a line to a list of blocks. Most lists are short, so their first blocks are small.
@@ -61,23 +60,21 @@ function Spool:text(block)
   if block.lines then
     return table.concat(block.lines)
   end
-  self.is_at_end = false
-  assert(self.file:seek("set", block.at))
-  return assert(self.file:read(block.size))
+  return assert(uv.fs_read(self.file, block.size, block.at))
 end
 
 function Spool:close()
-  self.file:close()
+  uv.fs_close(self.file)
+  -- The number may now be given to another file.
+  self.file = -1
 end
 
 ---@return gasket_cli.Spool
 return function()
-  local file, message = io.tmpfile()
+  local file, path = disk.temporary_file()
   if not file then
-    failure.raise("cannot make a temporary file: " .. tostring(message))
+    failure.raise("cannot make a temporary file: " .. path)
   end
-  ---@cast file file*
-  -- So that a full disk shows at the write, while the lines are still in hand.
-  file:setvbuf("no")
-  return setmetatable({ file = file, size = 0, is_at_end = true }, Spool)
+  uv.fs_unlink(path)
+  return setmetatable({ file = file, size = 0 }, Spool)
 end

@@ -1,8 +1,8 @@
 -- Lays edited rules on this machine over a recording's, whose paths are those of another.
+local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local files = require("gasket_cli.base.files")
 local kinds = require("gasket_cli.base.kinds")
-local platform = require("gasket_cli.base.platform")
 local text = require("gasket_cli.base.text")
 
 ---@class gasket_cli.Edits
@@ -149,8 +149,8 @@ return function(player, path, read)
   read = read or files.read
   local recorded, entries = player:files()
   local stands_for, theirs, ours
-  if platform.shell('[ -d "$1" ]', path) then
-    ours = path:gsub("/*$", "/", 1)
+  if disk.kind(path) == "directory" then
+    ours = disk.as_folder(path)
     theirs = matching_folder(recorded, ours, read)
   else
     stands_for = counterpart(recorded, entries, path, files.must_read(path, read))

@@ -1,5 +1,6 @@
 -- Plays a range of seeds, here or in worker processes. Seeds go in fixed chunks that are
 -- added up in order, so the number of jobs cannot change the result.
+local disk = require("gasket_cli.base.disk")
 local endings = require("gasket_cli.sim.endings")
 local failure = require("gasket_cli.base.failure")
 local json = require("gasket_cli.base.json")
@@ -9,6 +10,7 @@ local schema = require("gasket_cli.scenario.schema")
 local summary = require("gasket_cli.sim.summary")
 local tally = require("gasket_cli.sim.tally")
 local text = require("gasket_cli.base.text")
+local uv = require("luv")
 local variants = require("gasket_cli.sim.variants")
 
 local runner = {}
@@ -117,7 +119,7 @@ end
 ---@param job integer
 ---@param jobs integer
 ---@param listing string|nil a file that holds the variants
----@return file*
+---@return gasket_cli.Child
 local function start_worker(work, arg, job, jobs, listing)
   local seeds = ("--seeds=%s..%s"):format(
     text.number(work.seeds.first),
@@ -134,18 +136,18 @@ local function start_worker(work, arg, job, jobs, listing)
   end
   arguments[#arguments + 1] = "--"
   arguments[#arguments + 1] = work.options.scenario
-  local pipe, message = platform.start_self(arg, arguments)
-  if not pipe then
+  local worker, message = platform.start_self(arg, arguments)
+  if not worker then
     failure.raise("cannot start a worker (try --jobs 1): " .. tostring(message))
   end
-  return pipe --[[@as file*]]
+  return worker --[[@as gasket_cli.Child]]
 end
 
----@param pipe file*
+---@param worker gasket_cli.Child
 ---@param fingerprint string
 ---@return table
-local function receive(pipe, fingerprint)
-  local answer = json.decode(pipe:read("*l") or "")
+local function receive(worker, fingerprint)
+  local answer = json.decode(worker:read_line() or "")
   if not answer then
     return { mistakes = { { message = "a worker stopped before it had finished" } } }
   elseif answer.fingerprint ~= fingerprint then
@@ -158,9 +160,13 @@ end
 ---@param list gasket_cli.Variant[]
 ---@return string path
 local function write_listing(list)
-  local path = os.tmpname()
-  local file = io.open(path, "wb")
-  if not (file and file:write(json.encode(list)) and file:close()) then
+  local file, path = disk.temporary_file()
+  if not file then
+    failure.raise("cannot make a temporary file for the workers (try --jobs 1): " .. path)
+  end
+  local listing = json.encode(list)
+  local written = uv.fs_write(file, listing)
+  if not (uv.fs_close(file) and written == #listing) then
     os.remove(path)
     failure.raise("cannot write it for the workers (try --jobs 1)", path)
   end
@@ -194,7 +200,7 @@ local function play_chunks(work, batch, arg, on_progress, listing)
     end
   end
   for _, worker in ipairs(workers) do
-    worker:close()
+    worker:stop()
   end
   if mistakes then
     failure.raise_all(mistakes)

@@ -1,4 +1,5 @@
 -- The recording as a whole, and finding a moment in it.
+local disk = require("gasket_cli.base.disk")
 local new_profile = require("gasket_cli.inspect.profile")
 local places = require("gasket_cli.inspect.places")
 local query = require("gasket_cli.inspect.query")
@@ -37,7 +38,7 @@ function answers.status(session)
   local index, inspected = session.index, session.index.inspected
   local frames, health = index.seeker.player:status().frames, inspected.health
   return {
-    title = inspected.feed.path:match("[^/]*$"),
+    title = select(2, disk.split(inspected.feed.path)),
     kind = inspected.kind,
     revision = session.revision,
     first = index.timeline:moment({ frame = 1 }),
