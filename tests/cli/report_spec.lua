@@ -71,6 +71,55 @@ describe("a report", function()
     contains(table.concat(page.cards, ","), "Damage by ability", "Effect uptime", "Size of hits")
   end)
 
+  in_browser("shows a boss and a party in percent, their defeats, and what hurt them", function()
+    desk.write {
+      ["rules.lua"] = arena.edited("max = 100", 'max = "bulk"')
+        .. 'attribute "bulk" { base = 100 }'
+        .. 'effect "Grow" { duration = 99, modifiers = { { "bulk", add = 1000 } } }',
+      ["scenario.lua"] = [[
+scenario "Lair" { rules = "rules.lua", show = { "health" }, hide = { "bulk", "speed" } }
+fighter "Boss" { archetype = "Boxer", attributes = { bulk = 1000 }, plan = { "Jab" } }
+fighter "Rat" { archetype = "Boxer", count = 2, attributes = { bulk = 20 }, plan = { "Jab" } }
+at(0) { "Rat 2", apply = "Burn", target = "Boss" }
+at(0) { "Rat 2", apply = "Burn", target = "Rat 2" }
+at(0.5) { "Boss", apply = "Grow" }
+]],
+    }
+    desk.run(0, "run scenario.lua --why --report report.html")
+    local page = ask [[
+      const percents = texts(".chart output"), falls = all(".fall").map((cross) => cross.title);
+      const left = all(".fall")[0].style.left;
+      all(".percent input")[0].click();
+      const card = all("section").find((card) => card.textContent.includes("taken by source"));
+      return { percents, falls, left, amounts: texts(".chart output"), cards: texts("h2"),
+        taken: [...card.querySelectorAll(".row")].map((row) => row.textContent) };]]
+    local boss = tonumber(page.amounts[1])
+    assert.same({ ("%g%%"):format(boss / 20), "0%", "0%" }, page.percents)
+    assert.same({ "Rat 1 falls at 1s", "Rat 2 falls at 2s" }, page.falls)
+    assert.equal("50%", page.left)
+    contains(page.taken[1], "Rat's Jab" .. (990 - boss))
+    contains(page.taken[2], "Rat's Burn10 (")
+    assert.equal("Boss's Jab20 (100%)", page.taken[3])
+    contains(table.concat(page.cards, ","), "Why Rat 1 fell at 1s")
+  end)
+
+  it("of many fights plots one of the commonest outcome and the median length", function()
+    arena.write(arena.MIRROR)
+    local version = desk.json(0, "sim scenario.lua --runs 9 --report report.html").versions[1]
+    local lengths, most = {}, nil
+    for seed = 1, 9 do
+      local outcome = desk.json(0, "run scenario.lua -q --seed " .. seed).outcome
+      local alike = lengths[outcome.winner or ""] or { winner = outcome.winner }
+      lengths[outcome.winner or ""], alike[#alike + 1] = alike, outcome.duration
+      most = #alike > #(most or {}) and alike or most
+    end
+    table.sort(most)
+    local seed = ("%d"):format(version.typical.seed)
+    local typical = desk.json(0, "run scenario.lua -q --seed " .. seed).outcome
+    assert.same({ most.winner, most[math.ceil(#most / 2)] }, { typical.winner, typical.duration })
+    contains(desk.read "report.html", "A typical fight", "Seed " .. seed .. ",")
+  end)
+
   in_browser("of many fights draws the rates and distributions that --json gives", function()
     arena.write(arena.MIRROR)
     local figures =

@@ -71,11 +71,12 @@ local function play(options, sources)
   if log then
     view_ending(fight, outcome)
   end
-  if log and recap then
-    view_recap(outcome)
+  local passages = recap and view_recap.passages(outcome) or {}
+  if log then
+    view_recap.print(passages)
   end
   if history then
-    writing.write(options.report, html.REPORT, pages.run(fight, history))
+    writing.write(options.report, html.REPORT, pages.run(fight, history, passages))
   end
   if not log then
     outcome.events = not options.quiet and events or nil

@@ -7,11 +7,14 @@ local runner = require("gasket_cli.sim.runner")
 local study = require("gasket_cli.commands.study")
 local summary = require("gasket_cli.sim.summary")
 local terminal = require("gasket_cli.base.terminal")
+local variants = require("gasket_cli.sim.variants")
 local view_batch = require("gasket_cli.view.batch")
 
----@param fight gasket_cli.Fight
+---@param work gasket_cli.Work
+---@param batch gasket_cli.Batch
 ---@return gasket_cli.History
-local function play_sample(fight)
+local function play_typical(work, batch)
+  local fight = variants.fight(work, {}, summary.of(batch).versions[1].typical.seed)
   local history = new_history(fight)
   fight:play(function(event)
     history:add(event)
@@ -43,5 +46,5 @@ return function(options, arg)
   end
   local batch = summary.new_batch(fights, sources:fingerprint(), seeds)
   playing(arg)(work, batch)
-  return view_batch(batch, options, options.report and play_sample(fights[1]))
+  return view_batch(batch, options, options.report and play_typical(work, batch))
 end

@@ -6,6 +6,8 @@ local text = require("gasket_cli.base.text")
 local charts = {}
 
 local COLOURS, PLOT_STEPS = 8, 1000
+-- A maximum this many times another's leaves that one's line hard to read.
+local FLATTENS = 2
 
 ---@param index integer
 ---@return string style
@@ -69,7 +71,33 @@ end
 ---@class gasket_cli.Series
 ---@field name string
 ---@field colour integer
----@field points { time: number, value: number }[]
+---@field points gasket_cli.Points
+---@field falls number[]
+
+---@param points gasket_cli.Points
+---@param duration number
+---@return number[][]
+local function pairs_of(points, duration)
+  local list = {}
+  for index, point in ipairs(thin(points, duration)) do
+    list[index] = { point.time, point.value }
+  end
+  return list
+end
+
+---@param points gasket_cli.Points
+---@return gasket_cli.Points|nil percents of the maximum, if there always is one
+local function percents_of(points)
+  local percents = {}
+  for index, point in ipairs(points) do
+    if not point.max or point.max == math.huge then
+      return nil
+    end
+    local percent = point.max > 0 and 100 * point.value / point.max or 0
+    percents[index] = { time = point.time, value = math.floor(percent * 10 + 0.5) / 10 }
+  end
+  return percents
+end
 
 ---One attribute of several fighters, as steps over time.
 ---@param title string
@@ -77,15 +105,20 @@ end
 ---@param duration number
 ---@return gasket_cli.Markup
 function charts.lines(title, all, duration)
-  local lines = {}
+  local lines, least, most = {}, math.huge, 0
   for index, series in ipairs(all) do
-    local points = {}
-    for at, point in ipairs(thin(series.points, duration)) do
-      points[at] = { point.time, point.value }
-    end
-    lines[index] = { name = text.clean(series.name), colour = series.colour - 1, points = points }
+    local percents, max = percents_of(series.points), series.points[1].max or 0
+    least, most = math.min(least, max), math.max(most, max)
+    lines[index] = {
+      name = text.clean(series.name),
+      colour = series.colour - 1,
+      points = pairs_of(series.points, duration),
+      percents = percents and pairs_of(percents, duration),
+      falls = series.falls,
+    }
   end
-  return charts.of({ "lines", text.clean(title), lines, { from = 0, to = duration } })
+  local span = { from = 0, to = duration }
+  return charts.of({ "attribute", text.clean(title), lines, span, most >= FLATTENS * least })
 end
 
 ---One fighter's casts, then the effects on it.

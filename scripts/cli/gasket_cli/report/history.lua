@@ -1,4 +1,5 @@
 -- Collects one fight's attributes over time, and the spans of its casts and effects.
+local rules = require("gasket_cli.base.rules")
 
 ---@class gasket_cli.Span
 ---@field from number
@@ -10,8 +11,13 @@
 ---@field name string
 ---@field spans gasket_cli.Span[]
 
+---@alias gasket_cli.Points { time: number, value: number, max?: number }[]
+
 ---@class gasket_cli.Track
----@field series table<string, { time: number, value: number }[]> by attribute
+---@field series table<string, gasket_cli.Points> by attribute
+---@field falls number[] the times of its defeats
+---@field is_down? boolean
+---@field taken table<string, number> damage, by who dealt it and with what
 ---@field lanes gasket_cli.Lane[] in order of first use
 ---@field lane_by_name table<string, gasket_cli.Lane>
 ---@field blows table<number, integer> how many of its hits took each amount of health
@@ -28,10 +34,11 @@ History.__index = History
 ---@param attribute string
 ---@param time number
 ---@param value any
-local function add_point(track, attribute, time, value)
+---@param max? number
+local function add_point(track, attribute, time, value, max)
   if type(value) == "number" then
     track.series[attribute] = track.series[attribute] or {}
-    table.insert(track.series[attribute], { time = time, value = value })
+    table.insert(track.series[attribute], { time = time, value = value, max = max })
   end
 end
 
@@ -63,26 +70,60 @@ function History:stop(kind, event)
 end
 
 ---@param event gasket_cli.Event
+function History:hit(event)
+  local dealer, damage = event.credit or event.source, self.fight.stats:damage_of(event)
+  if damage <= 0 then
+    return
+  end
+  local own, target = self.tracks[dealer], self.tracks[event.who]
+  if own then
+    own.blows[damage] = (own.blows[damage] or 0) + 1
+  end
+  if target then
+    -- A crowd of one `count`, or of one archetype, is one source.
+    local who = dealer and (dealer.entry and (dealer.entry.head or dealer.name) or dealer.archetype)
+    local source = (who and dealer ~= event.who and who .. "'s " or "")
+      .. (event.ability or event.effect)
+    target.taken[source] = (target.taken[source] or 0) + damage
+  end
+end
+
+---@param track gasket_cli.Track
+---@param event gasket_cli.Event
+function History:change(track, event)
+  self.changed[event.attribute] = true
+  add_point(track, event.attribute, event.time, event.value, event.max)
+  -- A share moves with its maximum too.
+  for attribute, points in pairs(track.series) do
+    if self.fight.recorder:definition("attribute", attribute).max == event.attribute then
+      add_point(track, attribute, event.time, points[#points].value, event.value)
+    end
+  end
+end
+
+---@param event gasket_cli.Event
 function History:add(event)
   local kind, track, world = event.kind, self.tracks[event.who], self.fight.world
   if kind == "hit" then
-    local dealer, damage =
-      self.tracks[event.credit or event.source], self.fight.stats:damage_of(event)
-    if dealer and damage > 0 then
-      dealer.blows[damage] = (dealer.blows[damage] or 0) + 1
-    end
+    self:hit(event)
   elseif not track then
     return
+  elseif kind == "defeated" or kind == "destroyed" then
+    track.falls[#track.falls + 1], track.is_down = not track.is_down and event.time or nil, true
+  elseif kind == "revived" then
+    track.is_down = false
   elseif kind == "spawned" then
+    track.is_down = false
     local entity = world:find(event.who.name) or event.who.entity
     for _, attribute in ipairs(entity and entity:attributes() or {}) do
-      add_point(track, attribute, event.time, entity and entity:get(attribute))
+      ---@cast entity gasket.Entity
+      local max = rules.bound(self.fight.recorder:definition("attribute", attribute), entity, "max")
+      add_point(track, attribute, event.time, entity:get(attribute), max)
     end
   elseif
     kind == "attribute" and not self.fight.recorder:definition("attribute", event.attribute).meta
   then
-    self.changed[event.attribute] = true
-    add_point(track, event.attribute, event.time, event.value)
+    self:change(track, event)
   elseif kind == "cast" then
     self:start(track, "cast", event.ability, event)
   elseif kind == "effect_applied" then
@@ -94,7 +135,8 @@ end
 
 ---@param fighter gasket_cli.Actor
 function History:follow(fighter)
-  self.tracks[fighter] = { series = {}, lanes = {}, lane_by_name = {}, blows = {} }
+  self.tracks[fighter] =
+    { series = {}, lanes = {}, lane_by_name = {}, blows = {}, falls = {}, taken = {} }
 end
 
 ---@param fight gasket_cli.Fight

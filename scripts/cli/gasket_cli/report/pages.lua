@@ -15,11 +15,21 @@ local card, element = sections.card, html.element
 
 ---@param fight gasket_cli.Fight
 ---@param history gasket_cli.History
+---@param recap? gasket_cli.Passage[]
 ---@return string
-function pages.run(fight, history)
+function pages.run(fight, history, recap)
   local version = summary.of_fight(fight)
   local rows, alignment = result.closing_table(fight, result.of(fight).entities)
   local origin = { "Seed ", fight.seed, ", ", fight.rules_path, overrides.caption(fight.set) }
+  local reasons = {}
+  for index, passage in ipairs(recap or {}) do
+    local content = {}
+    for at, line in ipairs(text.lines(passage.note)) do
+      content[at] = element("p", { line })
+    end
+    content[#content + 1] = passage.rows and html.table(passage.alignment, passage.rows)
+    reasons[index] = card(passage.title, "", content)
+  end
   return html.page(fight.scenario.title, {
     element("h1", { fight.scenario.title }),
     element("p.lead", { result.verdict(fight.outcome) }),
@@ -28,8 +38,10 @@ function pages.run(fight, history)
     card("At the end", "Damage and healing count what really landed.", html.table(alignment, rows)),
     sections.remarks(version),
     sections.attributes(history),
+    reasons,
     sections.timeline(history),
     sections.abilities(version, "Over the whole fight."),
+    sections.taken(history),
     sections.uptime(version),
     sections.blows(history),
   })
@@ -135,7 +147,7 @@ function pages.batch(figures, sample)
   end
   if sample then
     local cards = {
-      element("h2.divider", { "One of the fights" }),
+      element("h2.divider", { "A typical fight" }),
       element("p.note", {
         "Seed ",
         sample.fight.seed,
@@ -143,9 +155,11 @@ function pages.batch(figures, sample)
         sample.fight.rules_path,
         ". ",
         result.verdict(sample.fight.outcome),
+        " It has the commonest outcome, and the median length for that.",
       }),
       sections.attributes(sample),
       sections.timeline(sample),
+      sections.taken(sample),
     }
     body[#body + 1] = cards
   end

@@ -6,7 +6,7 @@ local text = require("gasket_cli.base.text")
 
 local sections = {}
 
-local MOST_FIGHTERS, MOST_CHARTS = 16, 12
+local MOST_FIGHTERS, MOST_CHARTS, MOST_SOURCES = 16, 12, 12
 
 ---@param title string
 ---@param note string
@@ -150,8 +150,11 @@ function sections.attributes(history)
   local function plot(attribute)
     local all = {}
     for index, fighter in ipairs(fight.fighters) do
-      local points = #all < MOST_FIGHTERS and history.tracks[fighter].series[attribute]
-      all[#all + 1] = points and { name = fighter.name, colour = index, points = points } or nil
+      local track = history.tracks[fighter]
+      local points = #all < MOST_FIGHTERS and track.series[attribute]
+      all[#all + 1] = points
+          and { name = fighter.name, colour = index, points = points, falls = track.falls }
+        or nil
     end
     if all[1] and not plotted[attribute] then
       plots[#plots + 1], plotted[attribute] =
@@ -171,7 +174,7 @@ function sections.attributes(history)
     or ""
   return sections.card(
     "Attributes over time",
-    "Point at a chart to read the values at that moment." .. limited,
+    "Point at a chart to read the values at that moment. A cross is a defeat." .. limited,
     plots
   )
 end
@@ -188,6 +191,35 @@ function sections.timeline(history)
       local lanes = history.tracks[fighter].lanes
       return lanes[1] and charts.timeline(lanes, duration_of(history))
     end)
+  )
+end
+
+---@param history gasket_cli.History
+---@return gasket_cli.Markup|false
+function sections.taken(history)
+  return sections.card(
+    "Damage taken by source",
+    "Each bar is a share of all that the fighter took.",
+    in_columns(per_fighter(history.fight.fighters, function(fighter, index)
+      local taken = history.tracks[fighter].taken
+      local names, total, amounts, bars = text.sorted_keys(taken), 0, {}, {}
+      table.sort(names, function(a, b)
+        return taken[a] > taken[b] or taken[a] == taken[b] and a < b
+      end)
+      for place, name in ipairs(names) do
+        local at = math.min(place, MOST_SOURCES)
+        total, amounts[at] = total + taken[name], (amounts[at] or 0) + taken[name]
+      end
+      for at, amount in ipairs(amounts) do
+        bars[at] = {
+          name = at == MOST_SOURCES and names[at + 1] and "(the rest)" or names[at],
+          share = amount / total,
+          caption = ("%s (%.0f%%)"):format(text.number(amount, 1), 100 * amount / total),
+          colour = index,
+        }
+      end
+      return charts.bars(bars)
+    end))
   )
 end
 

@@ -52,18 +52,18 @@ function endings.tally(fight)
     totals.winners[winner] = { standing = standing, left = left, weighed = left and 1 }
     totals.closest = left and { pick = winner, rank = left, seed = fight.seed }
   end
-  if winner and winner ~= fight.teams[1] then
-    local length = ("%.2g"):format(fight.outcome.duration)
-    totals.losses = { [length] = { count = 1, example = { pick = winner, seed = fight.seed } } }
-  end
+  local side = winner == nil and "drawn" or winner == fight.teams[1] and "won" or "lost"
+  local example = { pick = side, seed = fight.seed }
+  totals[side] = { [("%.2g"):format(fight.outcome.duration)] = { count = 1, example = example } }
   return totals
 end
 
----@param losses table by their length, to two digits
----@return integer seed of a loss of the median length
-local function typical_loss(losses)
+---@param fights table by their length, to two digits
+---@return integer seed of one of the median length
+---@return number count of them all
+local function typical_of(fights)
   local histogram, total, seeds = {}, 0, {}
-  for length, bin in pairs(losses) do
+  for length, bin in pairs(fights) do
     local value = assert(tonumber(length))
     histogram[#histogram + 1] = { value = value, count = bin.count }
     total, seeds[value] = total + bin.count, bin.example.seed
@@ -71,7 +71,7 @@ local function typical_loss(losses)
   table.sort(histogram, function(a, b)
     return a.value < b.value
   end)
-  return seeds[statistics.percentile(histogram, total, 0.5)]
+  return seeds[statistics.percentile(histogram, total, 0.5)], total
 end
 
 ---Adds them to a version's figures.
@@ -100,8 +100,18 @@ function endings.add_figures(version, totals, runs)
   local closest = totals.closest
   local left = closest and closest.rank / tally.UNIT / 100
   version.closest = closest and { seed = closest.seed, winner = closest.pick, health_left = left }
-  version.typical_loss = totals.losses
-    and { team = version.teams[1].name, seed = typical_loss(totals.losses) }
+  local most = 0
+  for _, side in ipairs({ "won", "lost", "drawn" }) do
+    if totals[side] then
+      local seed, count = typical_of(totals[side])
+      if count > most then
+        most, version.typical = count, { seed = seed }
+      end
+      if side == "lost" then
+        version.typical_loss = { team = version.teams[1].name, seed = seed }
+      end
+    end
+  end
 end
 
 ---@param version table

@@ -1,7 +1,9 @@
--- What `run --why` prints.
+-- What `run --why` says, for the terminal and the report.
 local remarks = require("gasket_cli.sim.remarks")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
+
+local recap = {}
 
 local clean, number = text.clean, text.number
 
@@ -11,15 +13,13 @@ local PAUSES = { blocked = true, requires = true }
 
 ---@param death table
 ---@param window number
-local function print_death(death, window)
-  terminal.heading(("Why %s fell at %ss"):format(death.name, number(death.time)))
-  terminal.print(
-    ("  In the last %ss it took %s and was healed %s.%s"):format(
-      number(window),
-      number(death.damage, 1),
-      number(death.healing, 1),
-      death.effects[1] and " It was under " .. clean(table.concat(death.effects, ", ")) .. "." or ""
-    )
+---@return gasket_cli.Passage
+local function of_death(death, window)
+  local note = ("In the last %ss it took %s and was healed %s.%s"):format(
+    number(window),
+    number(death.damage, 1),
+    number(death.healing, 1),
+    death.effects[1] and " It was under " .. table.concat(death.effects, ", ") .. "." or ""
   )
   local rows = { { "time", "from", "with", "change", "health", "" } }
   for index = math.max(#death.hits - MOST_HITS + 1, 1), #death.hits do
@@ -33,17 +33,17 @@ local function print_death(death, window)
       hit.overkill and number(hit.overkill, 1) .. " overkill" or "",
     }
   end
-  if rows[2] then
-    terminal.table("rllrrl", rows)
-  end
+  local title = ("Why %s fell at %ss"):format(death.name, number(death.time))
+  return { title = title, note = clean(note), alignment = "rllrrl", rows = rows[2] and rows }
 end
 
 ---@param fighter table
 ---@param refusals table[]
-local function print_hindrances(fighter, refusals)
+---@return gasket_cli.Passage|nil
+local function of_hindrances(fighter, refusals)
   local lines = {}
   local function add(form, ...)
-    lines[#lines + 1] = form:format(...)
+    lines[#lines + 1] = clean(form:format(...))
   end
   for _, row in ipairs(fighter.blocked_by) do
     add("Was held back by %s for %ss.", row.effect, number(row.seconds))
@@ -67,20 +67,34 @@ local function print_hindrances(fighter, refusals)
   if (fighter.idle or 0) > 0 then
     add("Had nothing to use for %ss.", number(fighter.idle))
   end
-  for index, line in ipairs(lines) do
-    if index == 1 then
-      terminal.heading(("What %s could not do"):format(fighter.name))
-    end
-    terminal.print("  " .. clean(line))
-  end
+  local title = ("What %s could not do"):format(fighter.name)
+  return lines[1] and { title = title, note = table.concat(lines, "\n") }
 end
 
 ---@param outcome table from result.of, with `why`
-return function(outcome)
-  for _, death in ipairs(outcome.why.deaths) do
-    print_death(death, outcome.why.window)
+---@return gasket_cli.Passage[]
+function recap.passages(outcome)
+  local passages = {}
+  for index, death in ipairs(outcome.why.deaths) do
+    passages[index] = of_death(death, outcome.why.window)
   end
   for index, fighter in ipairs(outcome.why.fighters) do
-    print_hindrances(fighter, outcome.entities[index].refusals)
+    passages[#passages + 1] = of_hindrances(fighter, outcome.entities[index].refusals)
+  end
+  return passages
+end
+
+---@param passages gasket_cli.Passage[]
+function recap.print(passages)
+  for _, passage in ipairs(passages) do
+    terminal.heading(passage.title)
+    for _, line in ipairs(text.lines(passage.note)) do
+      terminal.print("  " .. line)
+    end
+    if passage.rows then
+      terminal.table(passage.alignment, passage.rows)
+    end
   end
 end
+
+return recap

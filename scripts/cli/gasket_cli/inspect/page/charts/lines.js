@@ -20,9 +20,9 @@ export function valueAt(points, time) {
  * @param {Points} points
  * @param {number} time
  */
-function reading(points, time) {
+function reading(points, time, unit = "") {
   const value = valueAt(points, time);
-  return value === undefined ? "–" : number(value);
+  return value === undefined ? "–" : number(value) + unit;
 }
 
 /**
@@ -41,7 +41,7 @@ export function valueSpan(all) {
 }
 
 /** @param {Line[]} all */
-function spanOfLines(all) {
+export function spanOfLines(all) {
   return valueSpan(all.flatMap((line) => line.points.map((point) => point[1])));
 }
 
@@ -96,7 +96,7 @@ export function sparkline(title, all, span) {
  * @param {Span} span
  * @param {number} now the time that the legend reads while the pointer is elsewhere
  */
-export function lines(title, all, span, now = span.to) {
+export function lines(title, all, span, now = span.to, unit = "") {
   const values = spanOfLines(all);
   const keys = all.map((line) =>
     el(
@@ -106,15 +106,15 @@ export function lines(title, all, span, now = span.to) {
       el(
         "output",
         { "data-points": JSON.stringify(line.points), "aria-live": "off" },
-        reading(line.points, now),
+        reading(line.points, now, unit),
       ),
     ),
   );
   const drawing = steps(title, all, span, values);
-  const plot = timed("div.plot", span, levels(values), drawing, el("div.cursor"));
+  const plot = timed("div.plot", span, levels(values, unit), drawing, el("div.cursor"));
   return el(
     "div.row.chart",
-    { "data-now": now },
+    { "data-now": now, "data-unit": unit },
     el("div.legend", {}, el("h3", {}, title), keys),
     el("div", {}, plot, axis(span, "s")),
   );
@@ -132,7 +132,7 @@ function readChart(chart, time) {
   cursor.style.left = length(shareOf(time ?? 0, span));
   for (const output of chart.querySelectorAll("output")) {
     const points = JSON.parse(output.dataset.points ?? "[]");
-    output.textContent = reading(points, time ?? Number(chart.dataset.now));
+    output.textContent = reading(points, time ?? Number(chart.dataset.now), chart.dataset.unit);
   }
 }
 

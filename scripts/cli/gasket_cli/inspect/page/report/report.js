@@ -6,16 +6,17 @@ import { el } from "../charts/dom.js";
 import { heat } from "../charts/heat.js";
 import { histogram } from "../charts/histogram.js";
 import { lanes } from "../charts/lanes.js";
-import { lines, readUnderPointer } from "../charts/lines.js";
+import { readUnderPointer } from "../charts/lines.js";
 import { axis } from "../charts/scale.js";
+import { attribute } from "./attribute.js";
 
 /** @type {Record<string, (...given: any[]) => Element | Element[]>} */
 const CHARTS = {
+  attribute,
   bars,
   curve,
   heat,
   histogram,
-  lines,
   timeline: (all, span) => [...lanes(all, span), el("div.row", {}, el("span"), axis(span, "s"))],
 };
 
