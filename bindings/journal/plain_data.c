@@ -8,18 +8,18 @@
 
 typedef enum gkl_mark {
     GKL_MARK_NIL,
-    GKL_MARK_FLOAT,      /* a whole number that is a float */
-    GKL_MARK_NOT_FINITE, /* 1, -1, or 0 for NaN */
-    GKL_MARK_TABLE,      /* a count, then that many keys and values */
-    GKL_MARK_PRINTABLE,  /* the same */
-    GKL_MARK_EFFECT,     /* its target and id, or nil and 0 */
-    GKL_MARK_CAST,       /* its owner, id, name, source, target and level */
+    GKL_MARK_FLOAT,                      /* a whole number that is a float */
+    GKL_MARK_NOT_FINITE,                 /* 1, -1, or 0 for NaN */
+    GKL_MARK_TABLE,                      /* a count, then that many keys and values */
+    GKL_MARK_PRINTABLE,                  /* the same */
+    GKL_MARK_EFFECT = GK_JOURNAL_EFFECT, /* its target and id, or nil and 0 */
+    GKL_MARK_CAST = GK_JOURNAL_CAST,     /* its owner, id, name, source, target and level */
     GKL_MARK_WORLD,
-    GKL_MARK_PARAMS,      /* their owner */
-    GKL_MARK_OBJECT,      /* the entity whose object it is */
-    GKL_MARK_HOST_VALUE,  /* its serial */
-    GKL_MARK_LONG_STRING, /* a count, then that many pieces */
-    GKL_MARK_HIT          /* the id of its source, then the table of its fields */
+    GKL_MARK_PARAMS,                    /* their owner */
+    GKL_MARK_OBJECT,                    /* the entity whose object it is */
+    GKL_MARK_HOST_VALUE,                /* its serial */
+    GKL_MARK_LONG_STRING,               /* a count, then that many pieces */
+    GKL_MARK_HIT = GK_JOURNAL_ENTITY_ID /* the id of its source, then the table of its fields */
 } gkl_mark;
 
 enum {

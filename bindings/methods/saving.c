@@ -23,6 +23,7 @@ int gkl_return_bytes(lua_State *L, gkl_world *world, gk_status status, gk_bytes 
 typedef struct gkl_object_request {
     const gkl_callback *callback;
     gk_entity entity;
+    const gk_arrival *arrival; /* NULL unless it is imported */
 } gkl_object_request;
 
 static int gkl_fetch_object(lua_State *L, gkl_world *world, void *data) {
@@ -34,13 +35,30 @@ static int gkl_fetch_object(lua_State *L, gkl_world *world, void *data) {
     gkl_push_callback(L, request->callback);
     gkl_push_value(L, world, gk_integer((int64_t)info.id));
     lua_pushstring(L, info.name);
-    lua_call(L, 2, 1);
+    if (request->arrival)
+        gkl_push_integer(L, (int64_t)request->arrival->former_id);
+    lua_call(L, request->arrival ? 3 : 2, 1);
     gkl_set_extra(L, world, entity, GKL_EXTRA_OBJECT);
     return 0;
 }
 
 static gk_status gkl_on_loaded_entity(gk_world *core, void *context, gk_entity entity) {
-    gkl_object_request request = {(const gkl_callback *)context, entity};
+    gkl_object_request request = {(const gkl_callback *)context, entity, NULL};
+    (void)core;
+    return gkl_protect_own(request.callback->world, gkl_fetch_object, &request);
+}
+
+typedef struct gkl_import {
+    gk_load_report report;
+    gk_load_options objects; /* as gkl_ask_for_objects left them */
+    size_t asked;
+} gkl_import;
+
+/* They come in the order of the report's arrivals. */
+static gk_status gkl_on_imported_entity(gk_world *core, void *context, gk_entity entity) {
+    gkl_import *job = (gkl_import *)context;
+    gkl_object_request request = {(const gkl_callback *)job->objects.context, entity,
+                                  &job->report.arrivals.items[job->asked++]};
     (void)core;
     return gkl_protect_own(request.callback->world, gkl_fetch_object, &request);
 }
@@ -161,6 +179,33 @@ static int gkl_entity_export(lua_State *L, gkl_handle *self) {
     return gkl_return_bytes(L, self->world, status, bytes);
 }
 
+static int gkl_world_export(lua_State *L, gkl_handle *self) {
+    gkl_reader reader;
+    gk_entities group = {NULL, 0};
+    gk_bytes bytes = {NULL, 0};
+    gkl_start_reader(&reader, L, self->world, 2);
+    reader.what = "the group";
+    gkl_read_entities(&reader, 2, &group);
+    gk_status status = gk_export_group(gkl_begin(L, self->world), group, &bytes);
+    return gkl_return_bytes(L, self->world, status, bytes);
+}
+
+static int gkl_entity_group(lua_State *L, gkl_handle *self) {
+    gk_entities group;
+    gkl_check(L, self->world, gk_list_group(self->world->core, self->as.entity, &group));
+    gkl_push_entities(L, self->world, group);
+    return 1;
+}
+
+static void gkl_push_new_ids(lua_State *L, gk_arrivals arrivals) {
+    lua_newtable(L);
+    for (size_t i = 0; i < arrivals.count; i++) {
+        gkl_push_integer(L, (int64_t)arrivals.items[i].former_id);
+        gkl_push_integer(L, (int64_t)arrivals.items[i].id);
+        lua_rawset(L, -3);
+    }
+}
+
 static int gkl_world_import(lua_State *L, gkl_handle *self) {
     static const gkl_field fields[] = {
         GKL_CHOICE("missing", gk_import_options, load.drop_missing, gkl_missing_words),
@@ -171,7 +216,8 @@ static int gkl_world_import(lua_State *L, gkl_handle *self) {
     gkl_world *world = self->world;
     gkl_reader reader;
     gk_import_options options;
-    gk_load_report report;
+    gkl_import job;
+    memset(&job, 0, sizeof job);
     memset(&options, 0, sizeof options);
     gkl_start_reader(&reader, L, world, 3);
     gk_bytes bytes = gkl_check_bytes(L, 2, "the record");
@@ -179,17 +225,22 @@ static int gkl_world_import(lua_State *L, gkl_handle *self) {
     int object = gkl_push_object_option(L, 3);
     gkl_handle *entity = gkl_expect_handle(L, world, GKL_ENTITY);
     if (lua_isfunction(L, object)) {
-        gkl_ask_for_objects(L, world, object, &options.load);
+        gkl_ask_for_objects(L, world, object, &job.objects);
+        options.load.on_entity = gkl_on_imported_entity;
+        options.load.context = &job;
     } else if (!lua_isnil(L, object)) {
         lua_pushvalue(L, object);
         gkl_set_extra(L, world, object + 1, GKL_EXTRA_OBJECT);
     }
-    gk_status status = gk_import(gkl_begin(L, world), bytes, &options, &entity->as.entity, &report);
-    gkl_forget_objects(&options.load);
+    gk_status status =
+        gk_import(gkl_begin(L, world), bytes, &options, &entity->as.entity, &job.report);
+    gkl_forget_objects(&job.objects);
     gkl_end_expecting(L, world, GK_OK);
     if (!gkl_check_load(L, world, status))
         return 2;
-    gkl_push_load_report(L, world, &report);
+    gkl_push_load_report(L, world, &job.report);
+    gkl_push_new_ids(L, job.report.arrivals);
+    lua_setfield(L, -2, "ids");
     return 2;
 }
 
@@ -252,14 +303,13 @@ static int gkl_finalize_snapshot(lua_State *L) {
 }
 
 void gkl_open_saving(lua_State *L, gkl_module *module) {
-    static const gkl_member of_world[] = {{"save", gkl_world_save, GKL_METHOD},
-                                          {"restore", gkl_world_restore, GKL_METHOD},
-                                          {"hash", gkl_world_hash, GKL_METHOD},
-                                          {"import", gkl_world_import, GKL_METHOD},
-                                          {"snapshot", gkl_world_snapshot, GKL_METHOD},
-                                          {"rollback", gkl_world_rollback, GKL_METHOD},
-                                          GKL_END_OF_MEMBERS};
+    static const gkl_member of_world[] = {
+        {"save", gkl_world_save, GKL_METHOD},         {"restore", gkl_world_restore, GKL_METHOD},
+        {"hash", gkl_world_hash, GKL_METHOD},         {"export", gkl_world_export, GKL_METHOD},
+        {"import", gkl_world_import, GKL_METHOD},     {"snapshot", gkl_world_snapshot, GKL_METHOD},
+        {"rollback", gkl_world_rollback, GKL_METHOD}, GKL_END_OF_MEMBERS};
     static const gkl_member of_entity[] = {{"export", gkl_entity_export, GKL_METHOD},
+                                           {"group", gkl_entity_group, GKL_METHOD},
                                            GKL_END_OF_MEMBERS};
     gkl_define_class(L, module, GKL_SNAPSHOT, "snapshot", false, gkl_finalize_snapshot, NULL);
     gkl_add_members(L, module, GKL_WORLD, of_world);

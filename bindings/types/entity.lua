@@ -406,3 +406,7 @@ function e:on(kind, name, listener) end
 ---@param options? { temporary?: boolean }
 ---@return string bytes
 function e:export(options) end
+
+---Itself, and then its summons and missiles and theirs, oldest first: a list for `world:export`.
+---@return gasket.Entity[] entities
+function e:group() end

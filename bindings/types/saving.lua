@@ -5,16 +5,20 @@
 ---@field missing? "error"|"drop" What to do with state whose definition is gone.
 ---@field object? fun(id: integer, name: string?): any Gives each entity's `object`.
 
----How an entity is imported.
+---How an entity or a group is imported.
 ---@class gasket.ImportOptions
 ---@field missing? "error"|"drop" What to do with state whose definition is gone.
----@field object? any Its `object`, or a function of its id and name that gives it.
----@field elapsed? number Seconds to run its timers for.
+---@field object? any The first entity's `object`, or a function of each one's id, name and old id.
+---@field elapsed? number Seconds to run its timers for. Not for a group.
 
 ---What could not be brought back as it was.
 ---@class gasket.RestoreReport
 ---@field warnings string[] What was dropped or changed.
 ---@field lost gasket.Cast[] Casts that cannot be replayed, and end at the next update.
+
+---What an import brought.
+---@class gasket.ImportReport: gasket.RestoreReport
+---@field ids table<integer, integer> Each entity's new id, by its old one.
 
 ---A copy of a world's state, for `world:rollback`. It has no fields.
 ---@class gasket.Snapshot

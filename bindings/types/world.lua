@@ -138,11 +138,17 @@ function world:save() end
 ---@return string? message
 function world:restore(bytes, options) end
 
----Brings in an exported entity under a new id. After a failure the second result is the message.
+---Saves some entities with their casts and the links among them, for `world:import`.
+---@param entities gasket.Entity[]
+---@return string bytes
+function world:export(entities) end
+
+---Brings in an exported entity or group under new ids, and returns the first that was listed. After
+---a failure the second result is the message.
 ---@param bytes string
 ---@param options? gasket.ImportOptions
 ---@return gasket.Entity? e
----@return gasket.RestoreReport|string report
+---@return gasket.ImportReport|string report
 function world:import(bytes, options) end
 
 ---Starts a [recording](recording.md).

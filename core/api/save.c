@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "runtime/update.h"
 #include "save/encode.h"
+#include "save/group.h"
 #include "save/import.h"
 #include "save/load.h"
 #include "save/save_context.h"
@@ -88,8 +89,20 @@ static void read_record(void *context) {
     gk_load_call *call = (gk_load_call *)context;
     gk_world *world = call->load.world;
     call->away = gk_checked_ticks(world, call->elapsed, false, "the elapsed time");
+    if (gk_is_marked_as(call->bytes, GK_ENVELOPE_GROUP)) {
+        if (call->away)
+            GK_RAISE(world, GK_ERROR_ARGUMENT,
+                     "a group goes on from where it was, so it takes no elapsed time");
+        gk_load_decode_group(&call->load, call->bytes);
+        return;
+    }
     call->load.decoder.new_id = world->store.totals.last_id + 1;
     gk_load_decode(&call->load, call->bytes, GK_ENVELOPE_RECORD);
+    gk_arrival *arrival = GK_TAKE(&world->context, &world->save_context->report, gk_arrival, 1);
+    arrival->former_id = call->load.image.entities->id;
+    arrival->id = call->load.decoder.new_id;
+    call->load.report.arrivals.items = arrival;
+    call->load.report.arrivals.count = 1;
 }
 
 static void warn_of_failure(void *context) {
@@ -110,8 +123,11 @@ gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *op
     call.bytes = bytes;
     call.elapsed = options ? options->elapsed : 0;
     status = gk_protect(&world->context, read_record, &call);
-    if (status == GK_OK)
-        status = gk_load_add(&call.load, imported);
+    if (status == GK_OK) {
+        GK_GIVE(report, call.load.report);
+        status = gk_load_add(&call.load, call.load.decoder.ids ? gk_build_group : gk_build_record,
+                             imported);
+    }
     status = gk_dispatch(world, status);
     bool unsaid = false;
     if (status == GK_OK && gk_dispatch(world, gk_end_import(world, &call.load.image)) != GK_OK)

@@ -12,7 +12,8 @@ typedef struct gk_builder {
     gk_image *image;
     const char *what; /* for messages */
     gk_ticks origin;  /* the time that the entities' anchors were saved from */
-    /* For an import: the one entity's id, and the serial that the image's own go on from. */
+    bool joins;       /* it is an import, into a world that has others */
+    /* For a record: the one entity's id, and the serial that the image's own go on from. */
     uint64_t new_id, last_serial;
     /* For a packet. What is past the serial of the last one is predicted, and keeps no handle. */
     uint64_t server_serial;
@@ -37,6 +38,8 @@ void gk_build(const gk_builder *builder);
 void gk_load_parts(const gk_builder *builder, gk_load_stage stage);
 /* Lets go of what the casts and auras that were left out had been holding. */
 void gk_release_orphans(const gk_builder *builder);
+/* The same for a list of holds that have been built with no cast or aura. */
+void gk_release_holds_of_nobody(gk_world *world, gk_index first);
 /* The id at the top of its chain of owners, or 0. */
 uint64_t gk_saved_credit(const gk_saved_entity *saved);
 

@@ -1,6 +1,7 @@
 /* The sections at the top of a save. */
 #include "save/decode.h"
 
+#include "save/part.h"
 #include "save/tables.h"
 #include "save/teams.h"
 
@@ -85,6 +86,9 @@ bool gk_decode_section(gk_decoder *decoder, unsigned tag, gk_byte_reader *body) 
     case GK_SECTION_PARTIAL:
         decoder->image->server_serial = gk_scan_uint(body, decoder->image->last_serial);
         decoder->image->partial = true;
+        return true;
+    case GK_SECTION_LEADER:
+        decoder->image->leader = gk_decode_id(decoder, body);
         return true;
     case GK_SECTION_ARCHETYPE:
         decode_archetype(decoder, body);

@@ -6,6 +6,7 @@
 #include "save/bytes.h"
 #include "save/format.h"
 #include "save/image.h"
+#include "save/renumber.h"
 
 #define GK_LAST_SERIAL(part, item, section, number) uint64_t part;
 
@@ -20,7 +21,8 @@ typedef struct gk_decoder {
     uint64_t packet; /* the first that had the entity as it is */
     /* For an import, entities in params are renumbered: its own id to this, and others to 0. */
     uint64_t new_id;
-    uint32_t notices, notice; /* each has labels of its own; `notice` is 0 outside one */
+    gk_numbering *ids, *serials; /* for a group, and else NULL */
+    uint32_t notices, notice;    /* each has labels of its own; `notice` is 0 outside one */
 } gk_decoder;
 
 /* What an import makes of an entity's id. */

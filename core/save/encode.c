@@ -1,14 +1,16 @@
 #include "save/encode.h"
 
+#include "save/search.h"
 #include "save/tables.h"
 #include "save/teams.h"
 #include "state/collect.h"
+#include "state/entity_list.h"
 #include "state/list.h"
 #include "state/params.h"
 
 gk_encoder gk_encoder_for(gk_world *world, gk_buffer *buffer, gk_envelope kind) {
     gk_encoder encoder = {
-        {&world->context, buffer}, world, kind, false, false, 0, NULL, NULL, NULL};
+        {&world->context, buffer}, world, kind, false, false, 0, NULL, NULL, NULL, NULL};
     return encoder;
 }
 
@@ -80,7 +82,7 @@ void gk_encode_world(const gk_encoder *encoder, bool with_random) {
     const gk_totals *totals = &encoder->world->store.totals;
     bool alone = encoder->kind == GK_ENVELOPE_RECORD;
     size_t mark = gk_open_section(out, GK_SECTION_WORLD);
-    gk_put_uint(out, alone ? 0 : (uint64_t)totals->now);
+    gk_put_uint(out, encoder->exported ? 0 : (uint64_t)totals->now);
     gk_put_uint(out, alone ? encoder->exported : totals->last_id);
     gk_put_uint(out, totals->last_serial);
     gk_close_section(out, mark);
@@ -128,16 +130,19 @@ static void encode_archetype(const gk_encoder *encoder, gk_name name) {
     gk_close_section(&encoder->out, mark);
 }
 
-/* In the order of their oldest entities. */
-static void encode_archetypes_in_use(const gk_encoder *encoder) {
-    gk_world *world = encoder->world;
-    bool *written = GK_SCRATCH(world, bool, world->names.entries.count + 1);
-    GK_EACH (world, GK_ENTITIES, entity, world->store.totals.entities) {
-        gk_name archetype = gk_entity_at(world, entity)->archetype;
-        if (!written[archetype])
-            encode_archetype(encoder, archetype);
-        written[archetype] = true;
-    }
+bool gk_is_written(const gk_encoder *encoder, uint64_t id) {
+    if (!encoder->members)
+        return !encoder->exported || id == encoder->exported;
+    size_t count = encoder->members->former.count;
+    return gk_find_key(encoder->members->former.items, count, sizeof id, id) < count;
+}
+
+/* In the order of their oldest entities. `written` is by name. */
+static void encode_archetype_once(const gk_encoder *encoder, gk_index entity, bool *written) {
+    gk_name archetype = gk_entity_at(encoder->world, entity)->archetype;
+    if (!written[archetype])
+        encode_archetype(encoder, archetype);
+    written[archetype] = true;
 }
 
 static void encode_entity_section(const gk_encoder *encoder, gk_index entity) {
@@ -149,7 +154,9 @@ static void encode_entity_section(const gk_encoder *encoder, gk_index entity) {
 gk_bytes gk_encode_save(const gk_encoder *encoder) {
     gk_begin_envelope(&encoder->out, GK_ENVELOPE_SAVE);
     gk_encode_world(encoder, true);
-    encode_archetypes_in_use(encoder);
+    bool *written = GK_SCRATCH(encoder->world, bool, encoder->world->names.entries.count + 1);
+    GK_EACH (encoder->world, GK_ENTITIES, entity, encoder->world->store.totals.entities)
+        encode_archetype_once(encoder, entity, written);
     gk_start_walk(encoder->world);
     gk_encode_params(encoder, GK_SECTION_WORLD_PARAMS,
                      gk_params_list(encoder->world, encoder->world->store.totals.params));
@@ -166,6 +173,23 @@ gk_bytes gk_encode_record(const gk_encoder *encoder, gk_index entity) {
     encode_archetype(encoder, gk_entity_at(encoder->world, entity)->archetype);
     gk_start_walk(encoder->world);
     encode_entity_section(encoder, entity);
+    gk_encode_tables(encoder);
+    return gk_seal_envelope(&encoder->out);
+}
+
+gk_bytes gk_encode_group(const gk_encoder *encoder) {
+    gk_world *world = encoder->world;
+    const uint64_t *ids = encoder->members->former.items;
+    size_t count = encoder->members->former.count;
+    gk_begin_envelope(&encoder->out, GK_ENVELOPE_GROUP);
+    gk_encode_world(encoder, false);
+    gk_encode_uint(encoder, GK_SECTION_LEADER, encoder->exported);
+    bool *written = GK_SCRATCH(world, bool, world->names.entries.count + 1);
+    for (size_t i = 0; i < count; i++)
+        encode_archetype_once(encoder, gk_find_by_id(world, ids[i]), written);
+    gk_start_walk(world);
+    for (size_t i = 0; i < count; i++)
+        encode_entity_section(encoder, gk_find_by_id(world, ids[i]));
     gk_encode_tables(encoder);
     return gk_seal_envelope(&encoder->out);
 }

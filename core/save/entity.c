@@ -12,8 +12,8 @@ static void encode_time(gk_entity_encoder *encoder) {
         gk_put_uint(encoder->out, (uint64_t)record->time_scale);
         gk_close_section(encoder->out, mark);
     }
-    /* Over the clock that was written. A record's time starts at 0, so there it is all lead. */
-    if (encoder->base->kind == GK_ENVELOPE_RECORD)
+    /* Over the clock that was written. An export's time starts at 0, so there it is all lead. */
+    if (encoder->base->exported)
         anchor -= encoder->world->store.totals.now;
     uint64_t lead = (uint64_t)record->lead +
                     (uint64_t)gk_clock_now(encoder->world, encoder->entity) - encoder->run -
@@ -30,7 +30,7 @@ static void encode_withheld(const gk_entity_encoder *encoder) {
     unsigned level = gk_entity_at(encoder->world, encoder->entity)->withheld;
     if (encoder->viewer && level != GK_VISIBLE_TO_OWNER)
         level = (unsigned)gk_clearance(encoder->viewer, encoder->entity) + 1;
-    if (encoder->base->kind != GK_ENVELOPE_RECORD)
+    if (!encoder->base->exported)
         gk_encode_uint(encoder->base, GK_SECTION_WITHHELD, level);
 }
 
@@ -107,7 +107,7 @@ void gk_decode_entity(gk_decoder *decoder, gk_byte_reader *in) {
 static void build_entity(const gk_builder *builder, gk_saved_entity *saved) {
     gk_world *world = builder->world;
     if (saved->name && gk_find_by_name(world, saved->name)) {
-        gk_expect_built(builder, builder->new_id != 0, "two entities have one name");
+        gk_expect_built(builder, builder->joins, "two entities have one name");
         GK_RAISE(world, GK_ERROR_DATA, "the entity name \"%s\" is already in use", saved->name);
     }
     gk_index entity = gk_living_entity(world, saved->handle);
@@ -128,11 +128,11 @@ static void build_entity(const gk_builder *builder, gk_saved_entity *saved) {
     if (!saved->is_new)
         record->stamp = saved->handle.stamp;
     record->level = saved->level;
-    record->withheld = builder->new_id ? 0 : saved->withheld;
+    record->withheld = builder->joins ? 0 : saved->withheld;
     record->clock = gk_built_clock(builder, saved->clock);
     record->time_scale = saved->time_scale;
     record->lead = saved->lead > -GK_END_OF_TIME ? saved->lead : -GK_END_OF_TIME;
-    record->lead -= builder->new_id ? builder->origin : 0;
+    record->lead -= builder->joins ? builder->origin : 0;
     saved->handle = gk_entity_handle(world, entity);
 }
 
@@ -160,7 +160,7 @@ void gk_load_parts(const gk_builder *builder, gk_load_stage stage) {
 void gk_build(const gk_builder *builder) {
     gk_saved_entity *first = builder->image->entities;
     gk_build_tables(builder->world, builder->image);
-    if (!builder->new_id && !builder->keeps_world_params) {
+    if (!builder->joins && !builder->keeps_world_params) {
         gk_world *world = builder->world;
         GK_KEEP(world, totals.params);
         gk_note_change(world, 0);

@@ -16,6 +16,8 @@ static const char *envelope_noun(int kind) {
         return "save";
     case GK_ENVELOPE_RECORD:
         return "entity record";
+    case GK_ENVELOPE_GROUP:
+        return "group";
     case GK_ENVELOPE_PACKET:
         return "packet";
     default:
@@ -39,6 +41,11 @@ gk_bytes gk_seal_envelope(const gk_writer *out) {
     gk_put_word(out, gk_checksum(buffer->items, buffer->count));
     gk_bytes sealed = {buffer->items, buffer->count};
     return sealed;
+}
+
+bool gk_is_marked_as(gk_bytes bytes, gk_envelope kind) {
+    return bytes.data && bytes.size > GK_AT_KIND &&
+           ((const uint8_t *)bytes.data)[GK_AT_KIND] == kind;
 }
 
 unsigned gk_envelope_version(gk_bytes opened) {

@@ -32,6 +32,27 @@ uint32_t gk_written_stacks(const gk_entity_encoder *encoder, gk_index effect) {
     return claims < record->stacks ? claims : record->stacks;
 }
 
+static void encode_hold(const gk_entity_encoder *encoder, gk_section tag,
+                        const gk_hold_record *record) {
+    gk_world *world = encoder->world;
+    const gk_effect_record *held = gk_effect_at(world, record->effect.slot);
+    size_t mark = gk_open_section(encoder->out, tag);
+    gk_put_uint(encoder->out, held->serial);
+    gk_put_uint(encoder->out, record->stacks);
+    gk_put_uint(encoder->out, record->order);
+    gk_put_value(encoder->out, gk_number(record->level));
+    gk_encode_params(encoder->base, GK_SECTION_PARAMS, gk_params_list(world, record->params));
+    gk_encode_uint(encoder->base, GK_SECTION_OWN_LEVEL, record->own_level);
+    if (encoder->base->reader && !encoder->base->for_hash)
+        gk_encode_uint(encoder->base, GK_SECTION_HELD_ON, gk_entity_at(world, held->target)->id);
+    gk_close_section(encoder->out, mark);
+}
+
+static bool is_older_hold(const void *world, const void *a, const void *b) {
+    return gk_hold_at((const gk_world *)world, *(const gk_index *)a)->order <
+           gk_hold_at((const gk_world *)world, *(const gk_index *)b)->order;
+}
+
 void gk_encode_holds(const gk_entity_encoder *encoder, gk_index first) {
     gk_world *world = encoder->world;
     if (!gk_sees_workings(encoder->viewer, encoder->entity))
@@ -46,23 +67,31 @@ void gk_encode_holds(const gk_entity_encoder *encoder, gk_index first) {
         if (encoder->base->reader)
             gk_mention_of(encoder->base->reader, GK_MENTIONS_CONTENTS, held->target)->held =
                 record->effect;
-        size_t mark = gk_open_section(encoder->out, GK_SECTION_HOLD);
-        gk_put_uint(encoder->out, held->serial);
-        gk_put_uint(encoder->out, record->stacks);
-        gk_put_uint(encoder->out, record->order);
-        gk_put_value(encoder->out, gk_number(record->level));
-        gk_encode_params(encoder->base, GK_SECTION_PARAMS, gk_params_list(world, record->params));
-        gk_encode_uint(encoder->base, GK_SECTION_OWN_LEVEL, record->own_level);
-        if (encoder->base->reader && !encoder->base->for_hash)
-            gk_encode_uint(encoder->base, GK_SECTION_HELD_ON,
-                           gk_entity_at(world, held->target)->id);
-        gk_close_section(encoder->out, mark);
+        encode_hold(encoder, GK_SECTION_HOLD, record);
     }
+}
+
+void gk_encode_outside_holds(const gk_entity_encoder *encoder, gk_index effect) {
+    gk_world *world = encoder->world;
+    gk_index first = gk_extra_of(world, effect)->claimants;
+    size_t most = 0, count = 0;
+    for (gk_index hold = first; hold; hold = gk_next_claimant(world, hold))
+        most++;
+    gk_index *holds = GK_SCRATCH(world, gk_index, most);
+    for (gk_index hold = first; hold; hold = gk_next_claimant(world, hold)) {
+        const gk_hold_record *record = gk_hold_at(world, hold);
+        if (!gk_written_id(encoder, record->cast ? gk_cast_at(world, record->cast)->owner
+                                                 : gk_effect_at(world, record->aura)->target))
+            holds[count++] = hold;
+    }
+    GK_SORT(world, holds, count, is_older_hold, world);
+    for (size_t i = 0; i < count; i++)
+        encode_hold(encoder, GK_SECTION_OUTSIDE_HOLD, gk_hold_at(world, holds[i]));
 }
 
 gk_saved_hold *gk_decode_hold(gk_decoder *decoder, gk_byte_reader *in) {
     gk_saved_hold *hold = GK_DECODED(decoder, gk_saved_hold, 1);
-    hold->effect = gk_scan_uint(in, decoder->image->last_serial);
+    hold->effect = gk_decode_any_serial(decoder, in);
     hold->stacks = (uint32_t)gk_scan_uint(in, GK_MAX_STACKS);
     hold->order = gk_scan_uint(in, GK_MAX_SERIAL);
     hold->level = gk_decode_number(in);
@@ -136,10 +165,14 @@ gk_index gk_build_holds(const gk_builder *builder, const gk_saved_hold *saved, g
     return first;
 }
 
-void gk_release_orphans(const gk_builder *builder) {
-    gk_index orphans = gk_build_holds(builder, builder->image->released, 0, 0);
-    GK_EACH_REMOVING (builder->world, GK_HOLDS, hold, orphans) {
-        gk_hold_release(builder->world, hold, 0);
-        gk_hold_free(builder->world, &orphans, hold);
+void gk_release_holds_of_nobody(gk_world *world, gk_index first) {
+    GK_EACH_REMOVING (world, GK_HOLDS, hold, first) {
+        gk_hold_release(world, hold, 0);
+        gk_hold_free(world, &first, hold);
     }
+}
+
+void gk_release_orphans(const gk_builder *builder) {
+    gk_release_holds_of_nobody(builder->world,
+                               gk_build_holds(builder, builder->image->released, 0, 0));
 }

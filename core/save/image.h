@@ -160,7 +160,9 @@ typedef struct gk_image {
     gk_params params;
     GK_VECTOR(gk_team_pair) relations;
     gk_saved_entity *entities, *being_built;
-    gk_saved_hold *released;                  /* of the casts and auras that were left out */
+    uint64_t leader;              /* of a group: the first of the list that was exported */
+    gk_saved_hold *outside_holds; /* of a group: those of the casts and auras that stayed behind */
+    gk_saved_hold *released;      /* of the casts and auras that were left out */
     GK_VECTOR(gk_saved_archetype) archetypes; /* by name number */
     GK_VECTOR(gk_saved_serial) serials;       /* rising */
     GK_VECTOR(gk_saved_table) tables;         /* by label */

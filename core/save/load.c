@@ -28,6 +28,8 @@ void gk_load_init(gk_load *load, gk_world *world, const gk_load_options *options
 
 void gk_load_free(gk_load *load) {
     gk_image_free(&load->world->context, &load->image);
+    GK_VECTOR_FREE(&load->world->context, load->ids.former);
+    GK_VECTOR_FREE(&load->world->context, load->serials.former);
     gk_store_free(&load->world->context, &load->fresh);
 }
 
@@ -47,7 +49,11 @@ void gk_report_warning(gk_world *world, gk_load_report *report, const char *text
 }
 
 void gk_report_lost_casts(gk_world *world, gk_load_report *report) {
-    report->lost = gk_unreplayable_casts(world, &world->save_context->report);
+    gk_report_these_lost(world, report, gk_unreplayable_casts(world, &world->save_context->report));
+}
+
+void gk_report_these_lost(gk_world *world, gk_load_report *report, gk_casts lost) {
+    report->lost = lost;
     for (size_t i = 0; i < report->lost.count; i++) {
         const gk_cast_record *cast = gk_cast_at(world, report->lost.items[i].slot);
         world->text.count = 0;
@@ -154,9 +160,11 @@ static void introduce_entities(gk_load *load) {
     }
 }
 
-static void migrate_loaded(gk_load *load) {
+void gk_fit_built(gk_load *load) {
     gk_world *world = load->world;
     const gk_saved_entity *first = load->image.entities;
+    if (load->options.on_entity)
+        introduce_entities(load);
     gk_release_orphans(&load->builder);
     gk_load_parts(&load->builder, GK_LOAD_ENDINGS);
     gk_load_parts(&load->builder, GK_LOAD_BEFORE_VALUES);
@@ -183,11 +191,8 @@ static void silence_queue(gk_load *load) {
     world->used.queue = kept;
 }
 
-static void bring_built_to_life(gk_load *load) {
+void gk_settle_built(gk_load *load) {
     gk_world *world = load->world;
-    if (load->options.on_entity)
-        introduce_entities(load);
-    migrate_loaded(load);
     gk_settle_loaded(world);
     gk_settle_and_report(world);
     silence_queue(load);
@@ -205,7 +210,8 @@ static void build_whole_state(gk_world *world, void *context) {
         load->make_way(load);
     gk_build(&load->builder);
     world->mode = logging;
-    bring_built_to_life(load);
+    gk_fit_built(load);
+    gk_settle_built(load);
     /* On a mirror such a cast stays for as long as the server says. */
     if (load->decoder.from_zero)
         return;
@@ -252,10 +258,25 @@ gk_status gk_load_replace(gk_load *load) {
     return blame_the_bytes(load, status);
 }
 
-static void build_one_more(gk_world *world, void *context) {
+void gk_announce_arrivals(gk_load *load) {
+    gk_world *world = load->world;
+    gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ENTITIES);
+    for (const gk_saved_entity *saved = load->image.entities; saved; saved = saved->next) {
+        gk_index entity = gk_living_entity(world, saved->handle);
+        if (!entity)
+            continue;
+        /* Auras take no members during a load. */
+        gk_signal_body(world, gk_entity_at(world, entity)->body, NULL);
+        gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_PLACE);
+        gk_adopt_orphans(world, entity);
+        if (gk_is_heard(world, GK_ON_SPAWNED, entity, saved->archetype))
+            gk_post(world, GK_ON_SPAWNED, entity, saved->archetype);
+    }
+}
+
+void gk_build_record(gk_world *world, void *context) {
     gk_load *load = (gk_load *)context;
     gk_totals *totals = &world->store.totals;
-    load->builder.origin = totals->now;
     load->builder.new_id = load->decoder.new_id;
     load->builder.last_serial = totals->last_serial;
     GK_KEEP(world, totals.last_id);
@@ -267,20 +288,17 @@ static void build_one_more(gk_world *world, void *context) {
     gk_build(&load->builder);
     *load->imported = load->image.entities->handle;
     gk_begin_import(world, &load->image);
-    bring_built_to_life(load);
+    gk_fit_built(load);
+    gk_settle_built(load);
     world->mode = outer;
-    gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ENTITIES);
-    /* Auras take no members during a load. */
-    gk_signal_body(world, gk_entity_at(world, load->imported->slot)->body, NULL);
-    gk_signal(world, load->imported->slot, GK_SIGNAL_PART, GK_PART_PLACE);
-    gk_adopt_orphans(world, load->imported->slot);
-    if (gk_is_heard(world, GK_ON_SPAWNED, load->imported->slot, load->image.entities->archetype))
-        gk_post(world, GK_ON_SPAWNED, load->imported->slot, load->image.entities->archetype);
+    gk_announce_arrivals(load);
 }
 
-gk_status gk_load_add(gk_load *load, gk_entity *entity) {
+gk_status gk_load_add(gk_load *load, void (*build)(gk_world *, void *), gk_entity *entity) {
     load->imported = entity;
-    gk_status status = gk_operate(load->world, build_one_more, load);
+    load->builder.joins = true;
+    load->builder.origin = load->world->store.totals.now;
+    gk_status status = gk_operate(load->world, build, load);
     if (status != GK_OK) {
         GK_ZERO(*entity);
         load->world->importing = 0;

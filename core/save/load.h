@@ -15,7 +15,8 @@ typedef struct gk_load {
     gk_store fresh; /* once it has taken over, the old state */
     gk_load_report report;
     gk_entity *imported;
-    bool keeps_values; /* as a packet does: they stand, whatever their hooks say now */
+    gk_numbering ids, serials; /* of a group */
+    bool keeps_values;         /* as a packet does: they stand, whatever their hooks say now */
     /* For an image of only some entities, which is built in place: clears what it replaces. */
     void (*make_way)(struct gk_load *load);
 } gk_load;
@@ -33,7 +34,14 @@ void gk_load_prepare_store(gk_load *load);
 
 /* These are all or nothing, and leave the caller to dispatch. */
 gk_status gk_load_replace(gk_load *load);
-gk_status gk_load_add(gk_load *load, gk_entity *entity);
+/* `build` is gk_build_record or gk_build_group. */
+gk_status gk_load_add(gk_load *load, void (*build)(gk_world *, void *), gk_entity *entity);
+void gk_build_record(gk_world *world, void *context);
+
+/* The steps that follow gk_build. The last is for an import, once it is no longer loading. */
+void gk_fit_built(gk_load *load);
+void gk_settle_built(gk_load *load);
+void gk_announce_arrivals(gk_load *load);
 
 /* What a rollback shares with them. */
 
@@ -46,5 +54,6 @@ void gk_owe_every_field(gk_world *world, gk_index entity, bool as_remembered);
 void gk_start_report(gk_world *world, gk_load_report *report);
 void gk_report_warning(gk_world *world, gk_load_report *report, const char *text);
 void gk_report_lost_casts(gk_world *world, gk_load_report *report);
+void gk_report_these_lost(gk_world *world, gk_load_report *report, gk_casts lost);
 
 #endif

@@ -57,6 +57,7 @@ void gk_encode_source_name(const gk_entity_encoder *encoder, uint64_t source, ui
 uint64_t gk_decode_id(gk_decoder *decoder, gk_byte_reader *in);
 /* Ids mean nothing across an import, but names do. */
 gk_entity gk_built_source(const gk_builder *builder, uint64_t id, uint64_t name);
+uint64_t gk_decode_any_serial(gk_decoder *decoder, gk_byte_reader *in);
 /* Serials rise within each of an entity's lists. */
 uint64_t gk_decode_serial(gk_decoder *decoder, gk_byte_reader *in, uint64_t *previous);
 void gk_note_serial(gk_decoder *decoder, uint64_t serial, gk_saved_effect *effect);
@@ -93,6 +94,8 @@ void gk_reload_wait(gk_world *world, const gk_cast_record *cast);
 /* The stacks that a record holds. Of a held effect, that is what the entity's own auras claim. */
 uint32_t gk_written_stacks(const gk_entity_encoder *encoder, gk_index effect);
 void gk_encode_holds(const gk_entity_encoder *encoder, gk_index first);
+/* In a group: the claims on an effect whose holders stay behind. */
+void gk_encode_outside_holds(const gk_entity_encoder *encoder, gk_index effect);
 gk_saved_hold *gk_decode_hold(gk_decoder *decoder, gk_byte_reader *in);
 void gk_release_saved_holds(gk_decoder *decoder, gk_saved_hold *hold);
 /* Frees a list, with no consequence for the effects: the packet speaks for those. */

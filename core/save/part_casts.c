@@ -82,6 +82,8 @@ static void decode_journal(gk_decoder *decoder, gk_byte_reader *in, gk_saved_cas
     gk_value *values = GK_DECODED(decoder, gk_value, length);
     for (size_t i = 0; i < length; i++)
         gk_decode_data(decoder, in, &values[i]);
+    if (decoder->ids)
+        gk_renumber_journal(in->context, decoder->ids, decoder->serials, values, length);
     saved->journal = values;
     saved->journal_length = length;
 }

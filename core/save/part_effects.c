@@ -8,6 +8,7 @@
 #include "save/part.h"
 #include "values/ability_modifier.h"
 #include "values/context.h"
+#include "values/credit.h"
 #include "values/magnitude.h"
 #include "values/modifier.h"
 #include "values/read_value.h"
@@ -65,11 +66,12 @@ static void encode_effect_extra(const gk_entity_encoder *encoder, gk_index effec
     bool whole = gk_sees_workings(encoder->viewer, encoder->entity);
     if (!source_is_written && whole && !gk_source_is_past(world, effect)) {
         mention_source_values(encoder, effect);
-        captures =
-            gk_captures_without_source(world, effect,
-                                       encoder->base->kind == GK_ENVELOPE_RECORD &&
-                                           gk_rule_of_effect(world, effect)->may_read_source);
+        captures = gk_captures_without_source(
+            world, effect,
+            encoder->base->exported && gk_rule_of_effect(world, effect)->may_read_source);
     }
+    if (!source_is_written && encoder->base->members)
+        captures = gk_with_credit_left(world, effect, captures);
     gk_tags tags = {(const gk_name *)(const void *)gk_blob_text(world, extra->tags),
                     extra->tags.size / sizeof(gk_name)};
     const gk_viewer *viewer = encoder->viewer;
@@ -86,6 +88,8 @@ static void encode_effect_extra(const gk_entity_encoder *encoder, gk_index effec
         gk_sees_ability(viewer, gk_living_entity(world, record->source), record->ability))
         gk_encode_text(encoder->base, GK_SECTION_ABILITY, gk_text_of(world, record->ability));
     gk_encode_holds(encoder, extra->holds);
+    if (encoder->base->members)
+        gk_encode_outside_holds(encoder, effect);
     if (whole && extra->setup.count)
         encode_setup(encoder, extra->setup);
     if (extra->absorb > 0 &&
@@ -105,8 +109,9 @@ static void encode_effect_extra(const gk_entity_encoder *encoder, gk_index effec
         gk_encode_uint(encoder->base, GK_SECTION_STACK_OF,
                        gk_effect_at(world, extra->whole)->serial);
     /* An id means nothing in the world that imports a record. */
-    if (whole && !gk_living_entity(world, record->source) &&
-        encoder->base->kind != GK_ENVELOPE_RECORD)
+    bool is_lost =
+        encoder->base->members ? !source_is_written : !gk_living_entity(world, record->source);
+    if (whole && is_lost && encoder->base->kind != GK_ENVELOPE_RECORD)
         gk_encode_uint(encoder->base, GK_SECTION_DESTROYED_SOURCE, record->source_id);
 }
 
@@ -225,7 +230,8 @@ static void decode_effect_sections(gk_decoder *decoder, gk_byte_reader *in,
         } else if (tag == GK_SECTION_USES) {
             saved->uses = (uint32_t)gk_scan_uint(&body, UINT32_MAX);
         } else if (tag == GK_SECTION_STACK_OF) {
-            saved->whole = gk_scan_uint(&body, saved->serial - 1);
+            saved->whole = gk_decode_any_serial(decoder, &body);
+            gk_expect(in, saved->whole < saved->serial, "a stack is older than its effect");
             gk_expect(in, saved->stacks == 1, "one stack of an effect has stacks of its own");
         } else if (tag == GK_SECTION_DESTROYED_SOURCE) {
             saved->destroyed_source = gk_decode_id(decoder, &body);
@@ -233,12 +239,16 @@ static void decode_effect_sections(gk_decoder *decoder, gk_byte_reader *in,
             saved->ability = gk_decode_definition(decoder, &body, GK_KIND_ABILITY, false);
         } else if (tag == GK_SECTION_HOLD) {
             GK_APPEND(holds, gk_decode_hold(decoder, &body));
+        } else if (tag == GK_SECTION_OUTSIDE_HOLD && decoder->ids) {
+            gk_saved_hold *hold = gk_decode_hold(decoder, &body);
+            hold->next = decoder->image->outside_holds;
+            decoder->image->outside_holds = hold;
         } else if (tag == GK_SECTION_SOURCE_NAME) {
             saved->source_name = gk_scan_word(&body);
         } else if (tag == GK_SECTION_SETUP) {
             saved->setup.count = (uint32_t)gk_scan_uint(&body, GK_MAX_STACKS);
             saved->setup.reused = (uint32_t)gk_scan_uint(&body, saved->setup.count);
-            saved->setup.cast = gk_scan_uint(&body, decoder->image->last_serial);
+            saved->setup.cast = gk_decode_any_serial(decoder, &body);
             saved->setup.time = (gk_setup_time)gk_scan_uint(&body, GK_SETUP_IN_LOOP);
         } else {
             gk_skip_section(in, tag);

@@ -26,7 +26,7 @@ enum {
 };
 
 static void encode_passed(const gk_entity_encoder *encoder, const uint64_t *ids, size_t count) {
-    if (!count || encoder->base->exported)
+    if (!count || encoder->base->kind == GK_ENVELOPE_RECORD)
         return;
     size_t mark = gk_open_section(encoder->out, GK_SECTION_PASSED);
     gk_put_uint(encoder->out, count);

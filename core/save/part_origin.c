@@ -53,10 +53,16 @@ void gk_load_origin_part(const gk_builder *builder, gk_saved_entity *saved, gk_l
         return;
     gk_index entity = saved->handle.slot, body = gk_need_body(world, entity);
     gk_index life = gk_build_body_timer(builder, origin->life, entity, GK_TIMER_LIFE);
-    gk_index named = builder->new_id ? gk_find_by_digest(world, origin->owner_name) : 0;
+    /* An import finds an owner that did not come with it by name, and shares its owner's credit. */
+    uint64_t owner_id = builder->new_id ? 0 : origin->owner;
+    uint64_t credit = builder->new_id ? 0 : origin->credit;
+    gk_index owner = builder->joins ? gk_roster_living(world, owner_id) : 0;
+    if (builder->joins && !owner)
+        owner = gk_find_by_digest(world, origin->owner_name);
     gk_body_record *record = gk_edit_body(world, body);
-    record->owner = builder->new_id ? gk_entity_at(world, named)->id : origin->owner;
-    record->credit = builder->new_id ? gk_credit_id_of(world, named) : origin->credit;
+    record->owner = owner ? gk_entity_at(world, owner)->id : owner_id;
+    record->credit =
+        owner && !gk_roster_living(world, credit) ? gk_credit_id_of(world, owner) : credit;
     record->owner_name = origin->owner_name;
     record->life = life;
 }

@@ -1,6 +1,7 @@
 /* The shots that are on their way to an entity. */
 #include "gameplay/shot.h"
 #include "save/part.h"
+#include "values/credit.h"
 
 typedef struct gk_saved_shot {
     struct gk_saved_shot *next;
@@ -28,9 +29,10 @@ static void encode_shot(const gk_entity_encoder *encoder, gk_index shot) {
         gk_encode_uint(base, GK_SECTION_DURATION,
                        extra->shot_duration == GK_NEVER ? 1 : (uint64_t)extra->shot_duration + 2);
     gk_encode_params(base, GK_SECTION_PARAMS, gk_params_list(world, extra->params));
-    gk_encode_params(
-        base, GK_SECTION_CAPTURES,
-        gk_seen_captures(encoder->viewer, shot, gk_params_list(world, extra->captures)));
+    gk_params captures = gk_params_list(world, extra->captures);
+    if (!source && base->members)
+        captures = gk_with_credit_left(world, shot, captures);
+    gk_encode_params(base, GK_SECTION_CAPTURES, gk_seen_captures(encoder->viewer, shot, captures));
     gk_tags tags = {(const gk_name *)(const void *)gk_blob_text(world, extra->tags),
                     extra->tags.size / sizeof(gk_name)};
     gk_encode_tags(base, tags);
@@ -38,7 +40,7 @@ static void encode_shot(const gk_entity_encoder *encoder, gk_index shot) {
     if (gk_ability_named(world, record->ability) &&
         gk_sees_ability(encoder->viewer, living, record->ability))
         gk_encode_text(base, GK_SECTION_ABILITY, gk_text_of(world, record->ability));
-    if (!living && base->kind != GK_ENVELOPE_RECORD)
+    if ((base->members ? !source : !living) && base->kind != GK_ENVELOPE_RECORD)
         gk_encode_uint(base, GK_SECTION_DESTROYED_SOURCE, record->source_id);
     gk_encode_source_name(encoder, source, record->source_name);
     gk_close_section(encoder->out, mark);

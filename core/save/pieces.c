@@ -9,11 +9,11 @@ uint64_t gk_written_id(const gk_entity_encoder *encoder, gk_index entity) {
     uint64_t id = gk_entity_at(encoder->world, entity)->id;
     if (encoder->base->reader)
         return gk_id_in_view(encoder->base->reader, id);
-    return !encoder->base->exported || id == encoder->base->exported ? id : 0;
+    return gk_is_written(encoder->base, id) ? id : 0;
 }
 
 uint64_t gk_party_to_write(const gk_entity_encoder *encoder, uint64_t id) {
-    if (encoder->base->exported)
+    if (encoder->base->kind == GK_ENVELOPE_RECORD)
         return 0;
     /* What a feed remembers of one that is gone must not decide. */
     bool hidden = encoder->viewer && !gk_seen_party(encoder->viewer, encoder->entity, id) &&
@@ -30,12 +30,17 @@ void gk_encode_source_name(const gk_entity_encoder *encoder, uint64_t source, ui
 }
 
 uint64_t gk_decode_id(gk_decoder *decoder, gk_byte_reader *in) {
-    return gk_scan_uint(in, decoder->image->last_id);
+    return gk_renumber(in->context, decoder->ids, gk_scan_uint(in, decoder->image->last_id));
+}
+
+uint64_t gk_decode_any_serial(gk_decoder *decoder, gk_byte_reader *in) {
+    return gk_renumber(in->context, decoder->serials,
+                       gk_scan_uint(in, decoder->image->last_serial));
 }
 
 gk_entity gk_built_source(const gk_builder *builder, uint64_t id, uint64_t name) {
     gk_world *world = builder->world;
-    if (builder->new_id && id != builder->image->entities->id)
+    if (builder->new_id ? id != builder->image->entities->id : builder->joins && !id)
         return gk_entity_handle(world, gk_find_by_digest(world, name));
     gk_index source = gk_roster_living(world, builder->new_id ? builder->new_id : id);
     builder->image->being_built->incomplete |= id && !source;
@@ -43,7 +48,7 @@ gk_entity gk_built_source(const gk_builder *builder, uint64_t id, uint64_t name)
 }
 
 uint64_t gk_decode_serial(gk_decoder *decoder, gk_byte_reader *in, uint64_t *previous) {
-    uint64_t serial = gk_scan_uint(in, decoder->image->last_serial);
+    uint64_t serial = gk_decode_any_serial(decoder, in);
     gk_expect(in, serial > *previous, "its serials are out of order");
     return *previous = serial;
 }

@@ -24,6 +24,7 @@ static void free_save_context(gk_world *world) {
     gk_encodings_free(world);
     gk_running_hash_free(&world->context, &save_context->hash);
     GK_VECTOR_FREE(&world->context, save_context->output);
+    GK_VECTOR_FREE(&world->context, save_context->members.former);
     gk_scratch_free(&world->context, &save_context->report);
     gk_free(&world->context, save_context, sizeof *save_context);
 }

@@ -5,6 +5,7 @@
 
 #include "save/encodings.h"
 #include "save/hash.h"
+#include "save/renumber.h"
 
 typedef struct gk_attachment {
     struct gk_attachment *next, **link;
@@ -20,6 +21,7 @@ typedef struct gk_attachment {
 
 typedef struct gk_save_context {
     gk_buffer output;
+    gk_numbering members; /* of the group that is being written */
     gk_scratch report;
     gk_encodings encodings;
     gk_running_hash hash;

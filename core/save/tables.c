@@ -84,8 +84,10 @@ static uint64_t label_in_scope(const gk_decoder *decoder, uint64_t label) {
 
 void gk_decode_data(gk_decoder *decoder, gk_byte_reader *in, gk_value *value) {
     *value = gk_scratch_value(in->context, &decoder->image->memory, gk_scan_data(in));
-    if (value->type == GK_TYPE_ENTITY && decoder->new_id)
-        value->as.entity = gk_imported_id(decoder, value->as.entity);
+    if (value->type == GK_TYPE_ENTITY)
+        value->as.entity = decoder->new_id
+                               ? gk_imported_id(decoder, value->as.entity)
+                               : gk_renumber(in->context, decoder->ids, value->as.entity);
     if (value->type == GK_TYPE_TABLE) {
         value->as.entity = label_in_scope(decoder, value->as.entity);
         *GK_PUSH(in->context, decoder->image->mentions) = value;
@@ -115,8 +117,9 @@ void gk_decode_table(gk_decoder *decoder, gk_byte_reader *in) {
         gk_expect(in, gk_is_key(key) && (i == 0 || gk_compare_keys(last, key) < 0),
                   "a table's keys are out of order");
         last = key;
-        if (key.type == GK_TYPE_ENTITY && decoder->new_id)
-            key.as.entity = imported_key(decoder, key.as.entity, i);
+        if (key.type == GK_TYPE_ENTITY)
+            key.as.entity = decoder->new_id ? imported_key(decoder, key.as.entity, i)
+                                            : gk_renumber(in->context, decoder->ids, key.as.entity);
         saved.entries[i].key = gk_scratch_value(in->context, &decoder->image->memory, key);
         gk_decode_data(decoder, in, &saved.entries[i].value);
     }

@@ -38,7 +38,7 @@ static void decode_keyed_awaited(gk_decoder *decoder, gk_byte_reader *in, gk_lin
                       ? gk_decode_tag(decoder, in)
                       : gk_decode_lasting_name(decoder, in, kind_named_by(plain->kind), false);
     plain->of = gk_decode_id(decoder, in);
-    plain->serial = gk_scan_uint(in, decoder->image->last_serial);
+    plain->serial = gk_decode_any_serial(decoder, in);
     gk_byte_reader body;
     for (unsigned tag; (tag = gk_scan_section(in, &body)) != 0;) {
         if (tag == GK_SECTION_WHEN)

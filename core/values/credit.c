@@ -25,6 +25,13 @@ gk_params gk_with_credit_of(gk_world *world, uint64_t id, gk_params values) {
     return gk_params_joined(world, values, credit);
 }
 
+gk_params gk_with_credit_left(gk_world *world, gk_index effect, gk_params captures) {
+    gk_index source = gk_living_entity(world, gk_effect_at(world, effect)->source);
+    return captures.count < GK_MAX_PARAMS
+               ? gk_with_credit_of(world, gk_body_of(world, source)->credit, captures)
+               : captures;
+}
+
 void gk_leave_credit(gk_world *world, gk_index entity) {
     gk_indexes effects = gk_effects_from(world, gk_entity_at(world, entity)->id);
     gk_value credit = gk_id_value(gk_body_of(world, entity)->credit);

@@ -17,6 +17,8 @@ static inline uint64_t gk_credit_id_of(const gk_world *world, gk_index entity) {
 gk_entity gk_credit_for(gk_world *world, gk_index effect, gk_index source);
 /* `values`, with the id of the one to credit unless that is 0. */
 gk_params gk_with_credit_of(gk_world *world, uint64_t id, gk_params values);
+/* An effect's captures, with the credit that its source would leave among them. */
+gk_params gk_with_credit_left(gk_world *world, gk_index effect, gk_params captures);
 /* For an entity that has an owner and is about to be destroyed. */
 void gk_leave_credit(gk_world *world, gk_index entity);
 

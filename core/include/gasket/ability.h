@@ -220,6 +220,14 @@ GK_API gk_status gk_cast_cue(gk_world *world, gk_cast cast, gk_name tag, gk_para
  * can still be read does nothing. */
 GK_API gk_status gk_cast_end(gk_world *world, gk_cast cast, gk_end end);
 
+/* In a journal, a nil and then one of these as an integer marks a number that is renewed when the
+ * cast moves to another world with its group. Entity values need no mark. */
+enum {
+    GK_JOURNAL_EFFECT = 5,    /* then its target, and its id */
+    GK_JOURNAL_CAST = 6,      /* then its owner, and its id */
+    GK_JOURNAL_ENTITY_ID = 12 /* then the id */
+};
+
 /* A script whose place cannot be saved, such as a coroutine, records its results in the cast's
  * journal and replays them to get back there. Appends values; when memory runs out, the cast is
  * marked as not replayable instead. A string that directly follows a nil is a note: it is saved,

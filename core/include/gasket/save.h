@@ -27,10 +27,21 @@ typedef struct gk_load_options {
     void *context;
 } gk_load_options;
 
-/* What a load or a rollback could not bring back. */
+/* An imported entity's ids, in its old world and in this one. */
+typedef struct gk_arrival {
+    uint64_t former_id, id;
+} gk_arrival;
+
+typedef struct gk_arrivals {
+    const gk_arrival *items;
+    size_t count;
+} gk_arrivals;
+
+/* What a load or a rollback could not bring back, and whom an import brought. */
 typedef struct gk_load_report {
     gk_strings warnings;
-    gk_casts lost; /* not replayable: they end as GK_END_LOST when the next update begins */
+    gk_casts lost;        /* not replayable: they end as GK_END_LOST when the next update begins */
+    gk_arrivals arrivals; /* oldest first; an import writes them before it calls on_entity */
 } gk_load_report;
 
 /* Writes the whole state in a form that any later release can read, on any machine. */
@@ -51,14 +62,20 @@ typedef struct gk_export_options {
 /* Start from zero. */
 typedef struct gk_import_options {
     gk_load_options load;
-    double elapsed; /* seconds to run its timers for, as gk_advance would */
+    double elapsed; /* seconds to run its timers for, as gk_advance would; 0 for a group */
 } gk_import_options;
 
 /* Writes one entity, without its casts or what casts and auras hold on it. `options` may be NULL.
  */
 GK_API gk_status gk_export(gk_world *world, gk_entity entity, const gk_export_options *options,
                            gk_bytes *bytes);
-/* Adds an exported entity under a new id. Of the listeners, only GK_ON_SPAWNED hears of that.
+/* Lists an entity, and then its summons and missiles and theirs, oldest first. */
+GK_API gk_status gk_list_group(gk_world *world, gk_entity entity, gk_entities *entities);
+/* Writes some entities whole, with their casts and all the links among them. To the copy, any other
+ * entity counts as destroyed. */
+GK_API gk_status gk_export_group(gk_world *world, gk_entities group, gk_bytes *bytes);
+/* Adds an exported entity or group under new ids, all or nothing. `entity` gets the first of a
+ * group's list. Listeners hear GK_ON_SPAWNED for each, and then of what follows from the arrival.
  * If the elapsed time cannot be run to its end, the entity stays, with a warning in the report.
  * `options` may be NULL. */
 GK_API gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *options,

@@ -103,6 +103,8 @@ return {
   [154] = { "cargo", "effect:key", rest = "params" },
   [156] = { "passed", "count", rest = "entities" },
   [160] = { "relation of", rest = "relations" },
+  [162] = { "first of the group", "_:entity" },
+  [164] = { "outside hold", "effect:age stacks order:age level:value" },
   [170] = { "ability value", "_:text",
     within = { [16] = { "ability value", "name:text attribute:text ability:text" } } },
   [172] = { "ability tags", rest = "query" },
