@@ -101,6 +101,16 @@ static inline bool gkl_raw_find(lua_State *L, int table) {
 #endif
 }
 
+/* lua_rawgeti, and the type of what it found. */
+static inline int gkl_raw_item(lua_State *L, int table, int place) {
+#if LUA_VERSION_NUM == 501
+    lua_rawgeti(L, table, place);
+    return lua_type(L, -1);
+#else
+    return lua_rawgeti(L, table, place);
+#endif
+}
+
 /* For a string, an address that nothing else has while it lives. It may be NULL for other values.
  */
 static inline const void *gkl_string_identity(lua_State *L, int index) {

@@ -87,26 +87,56 @@ GKL_NORETURN static void gkl_wrong_move(lua_State *L, size_t number) {
     gkl_error(L, "move %d must be an entity, x, y and perhaps z", (int)number);
 }
 
-/* Reads one from `place` on in a table, and returns the place after it. */
-static int gkl_read_move(lua_State *L, gkl_world *world, int table, int place, gk_move *move,
-                         size_t number) {
+enum {
+    GKL_PUSHES_OF_A_MOVE = 5,
+    GKL_MOVES_BETWEEN_POPS = 32
+};
+
+/* Reads one from `place` on in a table, and returns the place after it. It finds the item at that
+ * place on top of the stack, and leaves the next there, since it has to look at it for a z. */
+static inline int gkl_read_move(lua_State *L, gkl_world *world, int table, int place, gk_move *move,
+                                size_t number) {
+    const gkl_handle *handle = (const gkl_handle *)lua_touserdata(L, -1);
+    if (!handle || !lua_getmetatable(L, -1) ||
+        lua_topointer(L, -1) != world->module->classes[GKL_ENTITY].identity ||
+        gkl_raw_item(L, table, place + 1) != LUA_TNUMBER ||
+        gkl_raw_item(L, table, place + 2) != LUA_TNUMBER)
+        gkl_wrong_move(L, number);
+    move->entity = handle->world == world ? handle->as.entity
+                                          : gkl_check_entity(L, world, lua_gettop(L) - 3, "a move");
+    move->to.x = (double)lua_tonumber(L, -2);
+    move->to.y = (double)lua_tonumber(L, -1);
+    move->to.z = 0;
+    if (gkl_raw_item(L, table, place + 3) != LUA_TNUMBER)
+        return place + 3;
+    move->to.z = (double)lua_tonumber(L, -1);
+    lua_rawgeti(L, table, place + 4);
+    return place + 4;
+}
+
+static size_t gkl_read_flat_moves(lua_State *L, gkl_world *world, int length, gk_move *moves) {
     int top = lua_gettop(L);
-    for (int i = 0; i < 4; i++)
-        lua_rawgeti(L, table, place + i);
-    const gkl_handle *handle = (const gkl_handle *)lua_touserdata(L, top + 1);
-    if (!handle ||
-        gkl_metatable_identity(L, top + 1) != world->module->classes[GKL_ENTITY].identity ||
-        lua_type(L, top + 2) != LUA_TNUMBER || lua_type(L, top + 3) != LUA_TNUMBER)
-        gkl_wrong_move(L, number);
-    bool has_z = lua_type(L, top + 4) == LUA_TNUMBER;
-    if (!has_z && table != 2 && !lua_isnil(L, top + 4))
-        gkl_wrong_move(L, number);
-    move->entity =
-        handle->world == world ? handle->as.entity : gkl_check_entity(L, world, top + 1, "a move");
-    move->to.x = (double)lua_tonumber(L, top + 2);
-    move->to.y = (double)lua_tonumber(L, top + 3);
-    move->to.z = has_z ? (double)lua_tonumber(L, top + 4) : 0;
-    return place + 3 + has_z;
+    size_t count = 0;
+    luaL_checkstack(L, GKL_MOVES_BETWEEN_POPS * GKL_PUSHES_OF_A_MOVE + LUA_MINSTACK, NULL);
+    for (int place = 1; place <= length; lua_settop(L, top)) {
+        lua_rawgeti(L, 2, place);
+        for (int i = 0; i < GKL_MOVES_BETWEEN_POPS && place <= length; i++, count++)
+            place = gkl_read_move(L, world, 2, place, &moves[count], count + 1);
+    }
+    return count;
+}
+
+static size_t gkl_read_listed_moves(lua_State *L, gkl_world *world, int length, gk_move *moves) {
+    int top = lua_gettop(L);
+    for (int place = 1; place <= length; place++, lua_settop(L, top)) {
+        if (gkl_raw_item(L, 2, place) != LUA_TTABLE)
+            gkl_wrong_move(L, (size_t)place);
+        lua_rawgeti(L, top + 1, 1);
+        if (gkl_read_move(L, world, top + 1, 1, &moves[place - 1], (size_t)place) == 4 &&
+            !lua_isnil(L, -1))
+            gkl_wrong_move(L, (size_t)place);
+    }
+    return (size_t)length;
 }
 
 /* The moves are kept by the world, so that a call for each frame makes no garbage. */
@@ -124,7 +154,7 @@ static int gkl_world_move_all(lua_State *L, gkl_handle *self) {
     gkl_world *world = self->world;
     if (!lua_istable(L, 2))
         gkl_type_error(L, 2, "its argument", "a list of moves");
-    size_t length = gkl_raw_length(L, 2), count = 0;
+    size_t length = gkl_raw_length(L, 2);
     lua_settop(L, 2);
     lua_pushnil(L);
     if (length == 0 && lua_next(L, 2))
@@ -132,17 +162,8 @@ static int gkl_world_move_all(lua_State *L, gkl_handle *self) {
     lua_rawgeti(L, 2, 1);
     bool is_flat = !lua_istable(L, -1);
     gk_move *moves = gkl_room_for_moves(L, world, is_flat ? length / 3 + 1 : length);
-    int top = lua_gettop(L);
-    for (int place = 1; place <= (int)length; count++, lua_settop(L, top)) {
-        if (is_flat) {
-            place = gkl_read_move(L, world, 2, place, &moves[count], count + 1);
-            continue;
-        }
-        lua_rawgeti(L, 2, place++);
-        if (!lua_istable(L, top + 1))
-            gkl_wrong_move(L, count + 1);
-        (void)gkl_read_move(L, world, top + 1, 1, &moves[count], count + 1);
-    }
+    size_t count = is_flat ? gkl_read_flat_moves(L, world, (int)length, moves)
+                           : gkl_read_listed_moves(L, world, (int)length, moves);
     return gkl_finish(L, world, gk_move_all(gkl_begin(L, world), moves, count));
 }
 

@@ -26,7 +26,7 @@ gk_status gk_team_of(gk_world *world, gk_entity entity, gk_name *team) {
     return GK_OK;
 }
 
-static gk_index need_movable(gk_world *world, gk_entity entity) {
+GK_INLINE gk_index need_movable(gk_world *world, gk_entity entity) {
     gk_index index = gk_need_entity(world, entity);
     if (gk_body_of(world, index)->missile)
         GK_RAISE(world, GK_ERROR_ARGUMENT,

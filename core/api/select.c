@@ -36,7 +36,7 @@ static bool need_search(gk_world *world, const gk_selection *selection, gk_searc
     search->limit = selection->limit;
     search->sight = selection->sight;
     search->intangible = selection->intangible;
-    search->missiles = false;
+    search->missiles = search->by_id = false;
     return placed;
 }
 

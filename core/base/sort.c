@@ -25,8 +25,8 @@ static void merge_sort(const sort_job *job, char *items, size_t count) {
     }
 }
 
-void gk_sort(gk_context *context, gk_scratch *scratch, void *items, size_t count, size_t size,
-             gk_before_fn before, const void *before_context) {
+void gk_sort_many(gk_context *context, gk_scratch *scratch, void *items, size_t count, size_t size,
+                  gk_before_fn before, const void *before_context) {
     char *bytes = (char *)items;
     size_t ordered = 1;
     while (ordered < count &&

@@ -59,7 +59,8 @@ void gk_apply_in_area(gk_world *world, gk_activation *activation) {
         area_is_computed(rule->area)
             ? gk_with_kept_modifiers(world, activation, gk_activation_stand_in(world, activation))
             : 0,
-        rule->label.title};
+        rule->label.title,
+        false};
     gk_indexes found = gk_find_in_area(world, &aimed);
     gk_point middle;
     bool has_middle = middle_for_effects(world, activation, &middle);

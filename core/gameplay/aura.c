@@ -150,9 +150,13 @@ typedef struct aura_look {
 static void look_in_area(gk_world *world, void *context) {
     aura_look *look = (aura_look *)context;
     const gk_effect_rule *rule = gk_rule_of_effect(world, look->aura);
-    gk_aimed_area aimed = {
-        rule->aura_area,  gk_effect_at(world, look->aura)->target, 0, NULL, look->aura,
-        rule->label.title};
+    gk_aimed_area aimed = {rule->aura_area,
+                           gk_effect_at(world, look->aura)->target,
+                           0,
+                           NULL,
+                           look->aura,
+                           rule->label.title,
+                           true};
     gk_indexes found = gk_find_in_area(world, &aimed);
     GK_SORT(world, found.items, found.count, entity_id_before, world);
     look->members.items = found.items;

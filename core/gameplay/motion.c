@@ -11,7 +11,7 @@ static GK_COLD void refuse_point(gk_world *world, gk_point point, const char *wh
              GK_MAX_COORDINATE, GK_DECIMAL(point.x), GK_DECIMAL(point.y), GK_DECIMAL(point.z));
 }
 
-gk_point gk_checked_point(gk_world *world, gk_point point, const char *what) {
+GK_HOT gk_point gk_checked_point(gk_world *world, gk_point point, const char *what) {
     if (!(fabs(point.x) <= GK_MAX_COORDINATE && fabs(point.y) <= GK_MAX_COORDINATE &&
           fabs(point.z) <= GK_MAX_COORDINATE))
         refuse_point(world, point, what);
@@ -49,12 +49,11 @@ void gk_put_entity(gk_world *world, gk_index entity, gk_point point, gk_signalle
         drop_glide(world, body);
     else if (gk_same_point(record->from, point))
         return;
-    gk_signal_body(world, body, signalled);
+    gk_signal_body_to(world, body, &point, signalled);
     gk_point *both = (gk_point *)gk_edit_part(world, GK_BODIES, body,
                                               offsetof(gk_body_record, from), 2 * sizeof point);
     both[0] = both[1] = point;
     gk_note_body(world, body, entity);
-    gk_signal_body(world, body, signalled);
     gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_PLACE);
 }
 

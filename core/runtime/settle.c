@@ -92,6 +92,21 @@ static void do_deferred_check(gk_world *world, gk_deferred_check deferred) {
     }
 }
 
+/* A move of many bodies posts an aura's check for each cube that it watches. This drops most
+ * repeats, so that there is less to sort. */
+static size_t drop_repeats(gk_deferred_check *checks, size_t count, uint32_t *last_at) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *at = &last_at[checks[i].index % (uint32_t)count];
+        if (*at && checks[*at - 1].index == checks[i].index &&
+            checks[*at - 1].kind == checks[i].kind)
+            continue;
+        checks[kept++] = checks[i];
+        *at = (uint32_t)kept;
+    }
+    return kept;
+}
+
 /* Those that they post in turn wait for the next round. */
 static GK_NOINLINE void do_deferred_checks(gk_world *world) {
     size_t count = world->used.deferred_checks;
@@ -101,6 +116,9 @@ static GK_NOINLINE void do_deferred_checks(gk_world *world) {
         gk_settle_values(world);
         return;
     }
+    if (count > 16)
+        count =
+            drop_repeats(world->deferred_checks.items, count, GK_SCRATCH(world, uint32_t, count));
     sorted_check *sorted = GK_SCRATCH(world, sorted_check, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = place_check(world, world->deferred_checks.items[i]);

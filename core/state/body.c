@@ -3,13 +3,15 @@
 #include "state/clock.h"
 #include "state/pool.h"
 
-gk_index gk_need_body(gk_world *world, gk_index entity) {
-    gk_index body = gk_entity_at(world, entity)->body;
-    if (body)
-        return body;
-    body = gk_record_new(world, GK_BODIES);
+static GK_NOINLINE gk_index make_body(gk_world *world, gk_index entity) {
+    gk_index body = gk_record_new(world, GK_BODIES);
     GK_RAW(world, gk_body_record, GK_BODIES, body)->entity = entity;
     return gk_edit_entity(world, entity)->body = body;
+}
+
+GK_HOT gk_index gk_need_body(gk_world *world, gk_index entity) {
+    gk_index body = gk_entity_at(world, entity)->body;
+    return body ? body : make_body(world, entity);
 }
 
 gk_point gk_position_at(const gk_world *world, gk_index body, gk_ticks time) {
@@ -38,11 +40,7 @@ bool gk_locate(gk_world *world, gk_index entity, gk_point *position) {
 }
 
 void gk_signal_body(gk_world *world, gk_index body, gk_signalled *signalled) {
-    const gk_body_record *record = gk_body_at(world, body);
-    if (!record->findable || record->is_missile || !gk_space_is_watched(world))
-        return;
-    gk_box box = gk_box_of_ball(record->seen, record->radius);
-    gk_signal_box(world, &box, signalled);
+    gk_signal_body_to(world, body, &gk_body_at(world, body)->seen, signalled);
 }
 
 void gk_show_body(gk_world *world, gk_index body, gk_signalled *signalled) {
@@ -52,10 +50,9 @@ void gk_show_body(gk_world *world, gk_index body, gk_signalled *signalled) {
         record->glide ? gk_position_at(world, body, now - now % GK_MOTION_STEP) : record->from;
     if (gk_same_point(seen, record->seen))
         return;
-    gk_signal_body(world, body, signalled);
+    gk_signal_body_to(world, body, &seen, signalled);
     /* It is not saved, and a tree's box has room for it, so this is no change to either. */
     *(gk_point *)gk_edit_part(world, GK_BODIES, body, offsetof(gk_body_record, seen), sizeof seen) =
         seen;
-    gk_signal_body(world, body, signalled);
     gk_signal(world, record->entity, GK_SIGNAL_PART, GK_PART_PLACE);
 }

@@ -36,8 +36,15 @@ static inline gk_point gk_position_of(const gk_world *world, gk_index body) {
 /* The same for an entity, noting the read. False if it has no position. */
 bool gk_locate(gk_world *world, gk_index entity, gk_point *position);
 
-/* Has the hooks run again that looked where it is now seen. Call it before and after a change of
- * that, of its radius or of its team. `signalled` may be NULL. */
+/* Has the hooks run again that looked where it is now seen, or where it is about to be. */
+GK_INLINE void gk_signal_body_to(gk_world *world, gk_index body, const gk_point *to,
+                                 gk_signalled *signalled) {
+    const gk_body_record *record = gk_body_at(world, body);
+    if (gk_space_is_watched(world) && record->findable && !record->is_missile)
+        gk_signal_move(world, &record->seen, to, record->radius, signalled);
+}
+
+/* The same for one that stays. Call it before and after a change of its radius or its team. */
 void gk_signal_body(gk_world *world, gk_index body, gk_signalled *signalled);
 /* Sets where it is seen, by its glide at the last motion step, or else by where it stands. */
 void gk_show_body(gk_world *world, gk_index body, gk_signalled *signalled);

@@ -9,15 +9,16 @@
 /* The cubes that have been signalled in one change of many bodies, so that few are twice. */
 typedef struct gk_signalled {
     uint32_t *keys;
-    uint32_t mask;
+    unsigned shift; /* from a key to its place */
 } gk_signalled;
 
 /* In scratch memory. Nothing may settle while it is in use. */
 gk_signalled gk_start_signalling(gk_world *world, size_t bodies);
 
 void gk_track_box(gk_world *world, const gk_box *box);
-/* `signalled` may be NULL. */
-void gk_signal_box(gk_world *world, const gk_box *box, gk_signalled *signalled);
+/* For a body that has gone from one place to the other. `signalled` may be NULL. */
+void gk_signal_move(gk_world *world, const gk_point *from, const gk_point *to, double radius,
+                    gk_signalled *signalled);
 
 static inline bool gk_space_is_watched(const gk_world *world) {
     return world->store.totals.watched_sizes && gk_entity_at(world, 0)->watchers[1];

@@ -87,6 +87,7 @@ gk_indexes gk_find_in_area(gk_world *world, const gk_aimed_area *aimed) {
     if (limit < 1)
         return find_only(world, &search, 0);
     search.limit = limit < UINT32_MAX ? (size_t)limit : 0;
+    search.by_id = aimed->any_order && !search.limit && !search.sight;
     if (!area->has_shape && !search.limit && !search.sight)
         return find_everywhere(world, &search);
     bool points = area->form == GK_REGION_CONE || area->form == GK_REGION_LINE;

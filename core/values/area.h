@@ -10,6 +10,7 @@ typedef struct gk_aimed_area {
     const gk_point *point;  /* or NULL */
     gk_index effect;        /* or a stand-in, for which its sizes are worked out */
     const char *title;
+    bool any_order; /* it strikes nobody */
 } gk_aimed_area;
 
 /* In scratch memory, in the order that they are struck. It notes its reads, and raises if a hook

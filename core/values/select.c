@@ -16,7 +16,10 @@ typedef struct tree_walk {
     gk_world *world;
     const gk_search *search;
     const gk_tree *tree;
-    gk_name team;    /* of `of` */
+    gk_name team; /* of `of` */
+    gk_index own; /* the body of `of`, if that is not to be found by its team */
+    /* The last teams that were found to be wanted, and not to be */
+    gk_name wanted, unwanted;
     size_t limit;    /* SIZE_MAX for none */
     double furthest; /* the square of a distance past which nothing can make the limit */
 } tree_walk;
@@ -50,9 +53,16 @@ static void add_found(tree_walk *walk, gk_index entity, double square) {
         keep_the_nearest(walk);
 }
 
-static bool team_is_wanted(const tree_walk *walk, gk_name team) {
-    return walk->search->who == GK_ANYONE || team == GK_MIXED_TEAMS ||
-           gk_relation_of_teams(walk->world, walk->team, team) == walk->search->who;
+static bool learn_team(tree_walk *walk, gk_name team) {
+    bool wanted = walk->search->who == GK_ANYONE ||
+                  gk_relation_of_teams(walk->world, walk->team, team) == walk->search->who;
+    *(wanted ? &walk->wanted : &walk->unwanted) = team;
+    return wanted;
+}
+
+GK_INLINE bool team_is_wanted(tree_walk *walk, gk_name team) {
+    return team == GK_MIXED_TEAMS || team == walk->wanted ||
+           (team != walk->unwanted && learn_team(walk, team));
 }
 
 static void consider_body(tree_walk *walk, gk_index body) {
@@ -67,29 +77,36 @@ static void consider_body(tree_walk *walk, gk_index body) {
         if (search->except.items[i] == record->entity)
             return;
     if (!search->where || gk_entity_passes(walk->world, record->entity, search->where))
-        add_found(walk, record->entity, square);
+        add_found(walk, record->entity, search->by_id ? 0 : square);
+}
+
+GK_INLINE bool is_worth_a_visit(tree_walk *walk, const gk_tree_node *node) {
+    const gk_placed_region *region = &walk->search->region;
+    return gk_boxes_meet(&node->box, &region->box) && team_is_wanted(walk, node->team) &&
+           (walk->limit == SIZE_MAX ||
+            gk_square_to_box(region->origin, &node->box) <= walk->furthest);
 }
 
 static void walk_tree_node(tree_walk *walk, const gk_tree_node *node) {
-    const gk_search *search = walk->search;
+    const gk_placed_region *region = &walk->search->region;
     const gk_tree_node *nodes = walk->tree->nodes.items;
-    if (!gk_boxes_meet(&node->box, &search->region.box) || !team_is_wanted(walk, node->team) ||
-        (walk->limit != SIZE_MAX &&
-         gk_square_to_box(search->region.origin, &node->box) > walk->furthest))
-        return;
-    if (node->children[0]) {
-        /* The nearer side first, which may rule out the other. */
-        bool upper = walk->limit != SIZE_MAX &&
-                     gk_square_to_box(search->region.origin, &nodes[node->children[1]].box) <
-                         gk_square_to_box(search->region.origin, &nodes[node->children[0]].box);
-        walk_tree_node(walk, &nodes[node->children[upper]]);
-        walk_tree_node(walk, &nodes[node->children[!upper]]);
+    const double origin[] = {region->origin.x, region->origin.y, region->origin.z};
+    while (node->children[0]) {
+        /* The nearer side first, which may rule out the other. A split is twice its place. */
+        bool upper = 2 * origin[node->axis] > node->split;
+        const gk_tree_node *nearer = &nodes[node->children[upper]];
+        node = &nodes[node->children[!upper]];
+        if (!gk_boxes_meet(&node->box, &region->box))
+            node = nearer;
+        else if (is_worth_a_visit(walk, nearer))
+            walk_tree_node(walk, nearer);
+        if (!is_worth_a_visit(walk, node))
+            return;
     }
     const gk_tree_item *items = walk->tree->items.items;
-    gk_index own = search->who == GK_ANYONE ? 0 : gk_entity_at(walk->world, search->of)->body;
     for (gk_index body = node->first; body; body = items[body].next)
-        if (gk_boxes_meet(&items[body].box, &search->region.box) && body != own &&
-            team_is_wanted(walk, items[body].team))
+        if (items[body].team != walk->unwanted && gk_boxes_meet(&items[body].box, &region->box) &&
+            body != walk->own && team_is_wanted(walk, items[body].team))
             consider_body(walk, body);
 }
 
@@ -130,13 +147,15 @@ gk_indexes gk_find_entities(gk_world *world, const gk_search *search) {
     bool asks_host = search->sight && world->options.blocked.fn;
     /* Whose tags a hook has read must not rest on the shape of the tree. */
     bool stops_early = search->limit && !asks_host && !(search->where && world->mode.tracking);
-    tree_walk walk = {world,     search, tree, own->team, stops_early ? search->limit : SIZE_MAX,
-                      GK_FOREVER};
+    gk_index own_body = search->who == GK_ANYONE ? 0 : gk_entity_at(world, search->of)->body;
+    size_t limit = stops_early ? search->limit : SIZE_MAX;
+    tree_walk walk = {world,          search,         tree,  own->team, own_body,
+                      GK_MIXED_TEAMS, GK_MIXED_TEAMS, limit, GK_FOREVER};
     if (world->mode.tracking)
         track_search(world, search);
     world->found.count = 0;
     if (search->who == GK_ALLY && own->findable && own->is_missile == search->missiles)
-        consider_body(&walk, gk_entity_at(world, search->of)->body);
+        consider_body(&walk, own_body);
     walk_tree_node(&walk, tree->nodes.items);
     walk.limit = search->limit && !asks_host ? search->limit : SIZE_MAX;
     keep_the_nearest(&walk);

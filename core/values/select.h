@@ -13,6 +13,7 @@ typedef struct gk_search {
     const gk_linked_query *where;
     gk_indexes except;
     size_t limit; /* 0 for none */
+    bool by_id;   /* in place of the nearest first; not with `limit` */
     bool sight;
     bool intangible; /* finds those too */
     bool missiles;   /* finds those, and nothing else */
