@@ -132,6 +132,8 @@ gasket._private = {
     vocabulary = native.vocabulary,
     waiting_place = native.waiting_place,
   },
+  MOST_FILE_BYTES = states.MOST_BYTES,
+  baked = require "gasket.rules.baked",
   decode = encoding.decode,
   next = next,
   pairs = pairs,

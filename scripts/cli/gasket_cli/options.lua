@@ -206,6 +206,14 @@ local function add_new(parser)
 end
 
 ---@param parser table
+local function add_bake(parser)
+  local bake = parser:command("bake", "Write rules and their sheets as one file, for shipping.")
+  bake:argument("rules", "The rule file that the game loads."):argname("RULES.lua")
+  bake:option("-o --output", "The file to write."):argname("FILE.lua"):count(1)
+  add_host(bake)
+end
+
+---@param parser table
 local function add_test(parser)
   local test = parser:command("test", "Play scenarios many times and judge what they expect.")
   test:argument("paths", "A scenario, or a folder of them."):argname("FILE-OR-FOLDER"):args("+")
@@ -301,6 +309,7 @@ function options.parse(arg)
   add_test(parser)
   add_replay_and_diff(parser)
   add_inspect(parser)
+  add_bake(parser)
   refuse_repeats(parser)
   local ok, parsed = parser:pparse(arg)
   if not ok then

@@ -103,6 +103,7 @@ function editor_types.options()
     options.reload,
     options.archetypes,
     options.rows,
+    options.column,
     options.sheet,
   }
   return table.concat(declarations(roots), "\n\n") .. "\n"

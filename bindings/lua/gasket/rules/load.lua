@@ -1,6 +1,7 @@
 -- One load: runs rule files and collects their definitions and mistakes. It changes no world.
 local absent_globals = require "gasket.sandbox.absent"
 local Mistakes = require "gasket.rules.mistakes"
+local baked = require "gasket.rules.baked"
 local compile = require "gasket.sandbox.compile"
 local encoding = require "gasket.text.encoding"
 local entries = require "gasket.rules.entry"
@@ -22,6 +23,8 @@ local words = require "gasket.text.words"
 ---@field shared any[] The functions and data in the entries.
 ---@field unfinished table<gasket.Entry, boolean> Those that have a name and no body yet.
 ---@field afterwards function[] Work that needs every definition; each gets them all.
+---@field last_checks function[] Like those, after them, if no definition may be missing.
+---@field baked? gasket.Baked What the running entry file holds, if it is baked.
 ---@field reads table<string, integer> How often each file has been asked for.
 ---@field writes gasket.Writes
 ---@field installed boolean Whether the world has taken its definitions.
@@ -44,7 +47,7 @@ function Load.new(world, state, session)
   local self = setmetatable({ world = world, state = state, session = session }, Load)
   self.mistakes, self.warnings = Mistakes.new(session.scripts), Mistakes.new()
   self.skipped, self.installed = Mistakes.new(), false
-  self.shared, self.afterwards, self.reads = {}, {}, {}
+  self.shared, self.afterwards, self.last_checks, self.reads = {}, {}, {}, {}
   self.writes = { names = {}, tables = {}, files = {}, asked = {} }
   self.chain, self.unset, self.unfinished, self.stand_ins = {}, {}, {}, 0
   return self
@@ -94,14 +97,12 @@ local function is_blank(text)
   return not (text and text:find "[^ \t-\r]")
 end
 
----A file's text. If there is none to be had, the mistake is noted.
+---A file's bytes. If there are none to be had, the mistake is noted.
 ---@param path string
 ---@param file? string Where it was asked for.
 ---@param line? integer
----@param encoded_as? string The encoding of a file that has no byte-order mark.
----@param remedy? string What to do about a file in another.
 ---@return string?
-function Load:read(path, file, line, encoded_as, remedy)
+function Load:bytes(path, file, line)
   self.writes.files[path] = self.writes.files[path] or sessions.file(self.session, path)
   self.reads[path] = (self.reads[path] or 0) + 1
   if self.reads[path] > MOST_READS then
@@ -110,13 +111,30 @@ function Load:read(path, file, line, encoded_as, remedy)
   local unit = self.session.units[path]
   ---@type string|false|nil, string?
   local bytes, problem = unit and unit.source or self.session.bytes[path], nil
-  if not bytes then
+  if self.baked then
+    bytes, problem = self.baked.files[path], "it was not loaded when the rules were baked"
+  elseif not bytes then
     bytes, problem = self.state.read(path)
     self.session.bytes[path] = bytes or false
   end
   if not bytes then
     local what = file and '"' .. path .. '"' or "the file"
     return self.mistakes:add_fatal(file or path, line, ("cannot read %s: %s"):format(what, problem))
+  end
+  return bytes
+end
+
+---A file's text. If there is none to be had, the mistake is noted.
+---@param path string
+---@param file? string Where it was asked for.
+---@param line? integer
+---@param encoded_as? string The encoding of a file that has no byte-order mark.
+---@param remedy? string What to do about a file in another.
+---@return string?
+function Load:read(path, file, line, encoded_as, remedy)
+  local bytes = self:bytes(path, file, line)
+  if not bytes then
+    return nil
   end
   local text, damage, at = encoding.decode(bytes, encoded_as, remedy)
   local running = self.state.session
@@ -247,10 +265,40 @@ function Load:warn_of_unset_globals()
   end
 end
 
+---The file to run for an entry file: itself, or if it is baked, the one that it was made from.
+---@private
+---@param path string
+---@return string?
+function Load:open(path)
+  if self.reads[path] or self.session.modules[path] ~= nil then
+    return path
+  end
+  local bytes = self:bytes(path)
+  self.reads[path] = nil
+  if not (bytes and baked.is(bytes)) then
+    return bytes and path
+  end
+  local rules, problem = baked.read(bytes)
+  self.baked = rules
+  for file, content in pairs(rules and rules.files or {}) do
+    local running = self.session.scripts[file]
+    if running and running ~= encoding.decode(content) then
+      local clash = "it holds %s, and another file has been loaded by that path"
+      self.mistakes:add_fatal(path, nil, clash:format(words.quote(file)))
+    end
+  end
+  return rules and rules.entry or self.mistakes:add_fatal(path, nil, problem or "")
+end
+
 ---@private
 ---@param unit gasket.Unit
 function Load:run_unit(unit)
-  local path = unit.path --[[@as string]]
+  self.baked = nil
+  local path = self:open(unit.path --[[@as string]])
+  if not path then
+    self.stopped = true
+    return
+  end
   self.folder, self.entries, self.chain = path:match "^.*[/\\]" or "", unit.entries, {}
   local runtime, outer = self.state.runtime, self.state.runtime.loading
   runtime.loading = self.writes
@@ -302,6 +350,9 @@ function Load:run(units, fresh)
   self:warn_of_unset_globals()
   for _, work in ipairs(self.afterwards) do
     work(units)
+  end
+  for _, check in ipairs(self.mistakes.incomplete and {} or self.last_checks) do
+    check(units)
   end
   seal(self.state.runtime, load_records.update(session, self.writes, self.shared))
   for _, unit in ipairs(fresh) do

@@ -1,4 +1,7 @@
 -- What load_archetypes, load_curves, load_rows and load_tags do.
+local Grid = require "gasket.sheets.grid"
+local baked = require "gasket.rules.baked"
+local checks = require "gasket.sheets.checks"
 local encoding = require "gasket.text.encoding"
 local entries = require "gasket.rules.entry"
 local option_shapes = require "gasket.schema.options"
@@ -8,12 +11,13 @@ local read_archetypes = require "gasket.sheets.archetypes"
 local read_curves = require "gasket.sheets.curves"
 local read_rows = require "gasket.sheets.rows"
 local tags = require "gasket.sheets.tags"
+local words = require "gasket.text.words"
 
 local REMEDY = 'save it as "CSV UTF-8", or name its encoding, as in { encoding = "windows-1252" }'
 
 ---@class gasket.SheetLoader
 ---@field options gasket.Shape
----@field run fun(load: gasket.Load, text: string, path: string, options: any): table?
+---@field run fun(load: gasket.Load, source: string|gasket.Grid, path: string, options: any): table?
 
 ---@param load gasket.Load
 ---@param path string
@@ -43,8 +47,9 @@ local loaders = {}
 loaders.by_name = {
   load_archetypes = {
     options = option_shapes.archetypes,
-    run = function(load, text, path, options)
-      local sheet, define = load:edited(parse_sheet(text, path, options, load)), definer(load, path)
+    run = function(load, source, path, options)
+      local sheet, define =
+        load:edited(parse_sheet(source, path, options, load)), definer(load, path)
       -- The attributes may be defined further on, unless a broken file was to define them.
       table.insert(load.afterwards, function(units)
         if sheet and not load.stopped then
@@ -55,8 +60,8 @@ loaders.by_name = {
   },
   load_curves = {
     options = option_shapes.sheet,
-    run = function(load, text, path, options)
-      local sheet = load:edited(parse_sheet(text, path, options, load, true))
+    run = function(load, source, path, options)
+      local sheet = load:edited(parse_sheet(source, path, options, load, true))
       if sheet then
         read_curves(sheet, definer(load, path))
       end
@@ -64,29 +69,52 @@ loaders.by_name = {
   },
   load_rows = {
     options = option_shapes.rows,
-    run = function(load, text, path, options)
-      local sheet = load:edited(parse_sheet(text, path, options, load))
-      local rows = sheet and read_rows(sheet, options)
-      return sheet and not sheet.failed and rows or load:give_up()
+    run = function(load, source, path, options)
+      local sheet = load:edited(parse_sheet(source, path, options, load))
+      if not sheet then
+        return load:give_up()
+      end
+      local rows, rules = read_rows(sheet, options)
+      table.insert(load.last_checks, function(units)
+        checks.names(sheet, rules, units)
+      end)
+      return not sheet.failed and rows or load:give_up()
     end,
   },
   load_tags = {
     options = option_shapes.sheet,
-    run = function(load, text, path, options)
-      if tags.is_ini(text, path) then
+    run = function(load, source, path, options)
+      if type(source) == "string" and tags.is_ini(source, path) then
         local list = load.entries
         table.insert(load.afterwards, function(units)
           tags.drop_stale_redirects(list, path, units, load.warnings)
         end)
-        return tags.from_ini(text, path, definer(load, path), load.mistakes)
+        return tags.from_ini(source, path, definer(load, path), load.mistakes)
       end
-      local sheet = load:edited(parse_sheet(text, path, options, load))
+      local sheet = load:edited(parse_sheet(source, path, options, load))
       if sheet then
         tags.from_sheet(sheet, definer(load, path))
       end
     end,
   },
 }
+
+---@param load gasket.Load
+---@param path string
+---@param wanted? string The sheet's name.
+---@param file string Where it was asked for.
+---@param line? integer
+---@return gasket.Grid?
+local function read_grid(load, path, wanted, file, line)
+  local cells = load.baked and load.baked.sheets[baked.sheet_key(path, wanted)]
+  local source = cells or load:bytes(path, file, line)
+  if not source then
+    return nil
+  end
+  local read = cells and baked.grid_of or require "gasket.sheets.xlsx.workbook"
+  local grid, cause = Grid.attempt(read, source, wanted)
+  return grid or load.mistakes:add_fatal(path, nil, cause or "")
+end
 
 ---@param load gasket.Load
 ---@param loader gasket.SheetLoader
@@ -98,14 +126,23 @@ loaders.by_name = {
 function loaders.run(load, loader, name, options, file, line)
   local path, encoded_as, problem =
     paths.join(load.folder, name), encoding.named(options.encoding or "utf-8")
+  local is_workbook, source = words.lower(path):find "%.xls[xm]$", nil
+  if options.sheet and not is_workbook then
+    problem = ("the option `sheet` is for .xlsx workbooks, and %s is not one"):format(
+      words.quote(name)
+    )
+  end
   if problem then
     load.mistakes:add_fatal(file, line, problem)
+  elseif is_workbook then
+    source = read_grid(load, path, options.sheet, file, line)
+  else
+    source = load:read(path, file, line, encoded_as, REMEDY)
   end
-  local text = encoded_as and load:read(path, file, line, encoded_as, REMEDY)
-  if not text then
+  if not source then
     return load:give_up()
   end
-  return loader.run(load, text, path, options)
+  return loader.run(load, source, path, options)
 end
 
 return loaders

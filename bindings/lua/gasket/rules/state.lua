@@ -51,6 +51,7 @@ local states = {}
 local MOST_MIB = 64
 local MOST_BYTES = MOST_MIB * 1024 * 1024
 local PIECE = 16384
+states.MOST_BYTES = MOST_BYTES
 
 ---@param path string
 ---@return string? bytes

@@ -67,7 +67,28 @@ local encoding = field(
 local headings = shape.list(shape.name, "string")
 local text = field("text", headings, "Columns to read as text, such as codes made of digits.")
 
+local sheet =
+  field("sheet", shape.name, "Which sheet of a workbook. By default, the first that is not hidden.")
+
+-- stylua: ignore
+local column_type = shape.choice(
+  "number", "integer", "percent", "boolean", "text",
+  "ability", "archetype", "attribute", "condition", "curve", "effect", "missile"
+)
+
+options.column = shape.record("ColumnRule", "What `load_rows` asks of a column's cells.", {
+  field("type", column_type, "What they hold: a value, or the name of a definition of that kind."),
+  field("required", shape.boolean, "None may be empty."),
+  field("unique", shape.boolean, "No two may be the same."),
+  field("min", shape.number, "The least number allowed."),
+  field("max", shape.number, "The greatest number allowed."),
+  field("one_of", shape.list(shape.either(shape.string, shape.number)), "The values allowed."),
+})
+
 options.rows = shape.record("RowOptions", "How `load_rows` reads a sheet.", {
+  sheet,
+  field("key", shape.name, "The column that names the rows: each has a value, and its own."),
+  field("columns", shape.map(shape.name, options.column), "Checks of columns, by heading."),
   text,
   decimal,
   separator,
@@ -76,6 +97,7 @@ options.rows = shape.record("RowOptions", "How `load_rows` reads a sheet.", {
 })
 
 options.archetypes = shape.record("ArchetypeSheetOptions", "How `load_archetypes` reads a sheet.", {
+  sheet,
   field("extends", shape.name, "The archetype that rows build on, unless they name their own."),
   field("data", headings, "Columns of numbers that are not attributes, to keep in `data`."),
   text,
@@ -86,6 +108,7 @@ options.archetypes = shape.record("ArchetypeSheetOptions", "How `load_archetypes
 })
 
 options.sheet = shape.record("SheetOptions", "How `load_curves` and `load_tags` read a sheet.", {
+  sheet,
   decimal,
   separator,
   header,

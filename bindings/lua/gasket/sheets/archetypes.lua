@@ -107,7 +107,7 @@ end
 ---@param as_text? boolean
 ---@return gasket.ColumnReader
 local function data_reader(sheet, column, as_text)
-  local key, read = sheet.keys[column], sheet:reader(column, as_text)
+  local key, read = sheet.keys[column], sheet:reader(column, as_text and "text" or nil)
   return function(fields, row)
     fields.data = fields.data or {}
     fields.data[key] = read(row)

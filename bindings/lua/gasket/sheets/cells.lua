@@ -6,6 +6,7 @@ local cells = {}
 ---@field row integer Counted as a spreadsheet does; a cell with line breaks is still one row.
 ---@field line integer
 ---@field filled integer How many cells are not empty.
+---@field numeric? table<integer, boolean> The cells that a workbook holds as numbers.
 
 ---@class gasket.SplitFault
 ---@field at gasket.Row

@@ -45,6 +45,11 @@ local function is_declared_text(sheet, column)
       return true
     end
   end
+  for heading, rule in pairs(options.columns or {}) do
+    if rule.type == "text" and Sheet.key_of(heading) == Sheet.key_of(sheet.header[column]) then
+      return true
+    end
+  end
   return false
 end
 

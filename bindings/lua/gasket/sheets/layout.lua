@@ -1,4 +1,4 @@
--- Makes a sheet of a file's text: finds its header, its rows and its columns.
+-- Makes a sheet of a file's text or a workbook's cells: finds its header, its rows and its columns.
 local Marks = require("gasket.sheets.marks")
 local Sheet = require("gasket.sheets.sheet")
 local cells = require("gasket.sheets.cells")
@@ -47,7 +47,8 @@ local function header_of(sheet, all, may_be_levels)
   end
   if wanted or not rows[1] then
     local cause = wanted and ("the header's row, %d, is empty"):format(wanted)
-    return sheet.mistakes:add_fatal(sheet.path, nil, cause or "the sheet is empty")
+    local tab = sheet.grid and ("sheet %s: "):format(quote(sheet.grid.name)) or ""
+    return sheet.mistakes:add_fatal(sheet.path, nil, tab .. (cause or "the sheet is empty"))
   end
   local index = find_header(rows, may_be_levels)
   local header, below = rows[index], rows[index + 1]
@@ -81,9 +82,11 @@ local function survey_columns(sheet)
   for column = 1, width do
     local key = Sheet.key_of(header[column] or "")
     if key == "" and first_value[column] and sheet.columns[1] then
-      local cause = "the column has no heading in row %d; quote cells that contain %s, or name the "
-        .. "right row with { header = ... }"
-      sheet:fault(first_value[column], column, cause:format(header.row, quote(sheet.separator)))
+      local cause = "the column has no heading in row %d; %s, or name the right row with "
+        .. "{ header = ... }"
+      local remedy = sheet.grid and "give it one"
+        or "quote cells that contain " .. quote(sheet.separator)
+      sheet:fault(first_value[column], column, cause:format(header.row, remedy))
     elseif column_of[key] then
       local other = Sheet.letters(column_of[key])
       sheet:fault(header, column, quote(header[column]) .. " also heads column " .. other)
@@ -109,32 +112,49 @@ local function check_last_row(sheet, ends_line)
   end
 end
 
----@param text string
+---@param sheet gasket.Sheet
+---@param source string|gasket.Grid
+---@return gasket.Row[]? rows
+---@return boolean? ends_line Whether a line end follows the last.
+local function rows_of(sheet, source)
+  if type(source) ~= "string" then
+    -- As between tabs, nothing says what a comma means in a cell of text.
+    sheet.grid, sheet.separator = source, "\t"
+    return source.rows, true
+  end
+  local declared, rest = source:match('^"?[Ss][Ee][Pp]=([,;\t|])"?[,;\t]*(\n.*)$')
+  local text = rest or source
+  sheet.separator = sheet.options.separator or declared or cells.detect_separator(text)
+  local rows, fault = cells.split(text, sheet.separator)
+  if fault then
+    return sheet:fault(fault.at, fault.column, fault.cause)
+  end
+  return rows, text:byte(-1) == 10
+end
+
+---@param source string|gasket.Grid
 ---@param path string
 ---@param options gasket.SheetOptions
 ---@param load gasket.Load
 ---@param may_be_levels? boolean Whether the header may consist of numbers.
 ---@return gasket.Sheet?
-return function(text, path, options, load, may_be_levels)
+return function(source, path, options, load, may_be_levels)
   local sheet = Sheet.new(path, options, load)
-  local declared, rest = text:match('^"?[Ss][Ee][Pp]=([,;\t|])"?[,;\t]*(\n.*)$')
-  text = rest or text
-  sheet.separator = options.separator or declared or cells.detect_separator(text)
-  local rows, fault = cells.split(text, sheet.separator)
-  if fault then
-    return sheet:fault(fault.at, fault.column, fault.cause)
-  end
-  local header, below = header_of(sheet, rows, may_be_levels == true), {}
-  if not header then
+  local rows, ends_line = rows_of(sheet, source)
+  local header, below = rows and header_of(sheet, rows, may_be_levels == true), {}
+  if not (rows and header) then
     return nil
   end
   sheet.header, sheet.marks = header, Marks.new(sheet.separator, options.decimal)
+  if sheet.grid then
+    sheet.grid:spread_below(header.row)
+  end
   for _, row in ipairs(rows) do
     local repeats = row[1] == header[1] and table.concat(row, "\n") == table.concat(header, "\n")
     below[#below + 1] = row.row > header.row and not repeats and row or nil
   end
   sheet.rows = comments.remove(sheet, below, load.skipped)
   survey_columns(sheet)
-  check_last_row(sheet, text:byte(-1) == 10 or sheet.rows[#sheet.rows] ~= rows[#rows])
+  check_last_row(sheet, ends_line or sheet.rows[#sheet.rows] ~= rows[#rows])
   return not sheet.failed and sheet or nil
 end

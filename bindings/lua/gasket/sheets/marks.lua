@@ -33,7 +33,7 @@ function Marks:add(rows, column, inferred)
   local own = self.columns[column] or { inferred = inferred }
   self.columns[column] = own
   for _, row in ipairs(self.given and {} or rows) do
-    local text = row[column] or ""
+    local text = not (row.numeric and row.numeric[column]) and row[column] or ""
     local mark = numbers.proven_mark(text)
     if mark then
       own[mark], self.all[mark] = true, true
@@ -80,12 +80,15 @@ function Marks:shared_mark(text)
   return mark and text:find(mark, 1, true) and mark or nil
 end
 
----@param text string
+---@param row gasket.Row
 ---@param column integer
 ---@return string? mark The decimal mark to read the cell with.
 ---@return string? doubt
-function Marks:of(text, column)
-  if self.given or not text:find "[., ]" or not numbers.is_number(text) then
+function Marks:of(row, column)
+  local text = row[column]
+  if row.numeric and row.numeric[column] then
+    return "."
+  elseif self.given or not text:find "[., ]" or not numbers.is_number(text) then
     return self.given or "."
   end
   local own, mark = self.columns[column], numbers.proven_mark(text)

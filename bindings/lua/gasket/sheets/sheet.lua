@@ -1,5 +1,6 @@
 -- A sheet is a header and the rows below it. It reads cells as values, and reports the ones that it
 -- cannot be sure of by row and column.
+local cells = require "gasket.sheets.cells"
 local numbers = require "gasket.sheets.numbers"
 local spellings = require "gasket.sheets.spellings"
 local type_of = require "gasket.sheets.columns"
@@ -15,6 +16,7 @@ local quote = words.quote
 
 ---@class gasket.Sheet
 ---@field path string
+---@field grid? gasket.Grid If it is in a workbook.
 ---@field header gasket.Row
 ---@field rows gasket.Row[]
 ---@field columns integer[] Those that have a heading or a value.
@@ -66,6 +68,34 @@ local function add_row(fault, row)
   fault.mistake.message = fault.first .. ending:format(rows[2] and "rows" or "row", named, rest)
 end
 
+---@param tab? string The sheet's name in its workbook.
+---@param row integer
+---@param column integer
+---@return string
+function Sheet.place(tab, row, column)
+  local sheet = tab and ("sheet %s, "):format(quote(tab)) or ""
+  return ("%srow %d, column %s"):format(sheet, row, Sheet.letters(column))
+end
+
+---@param row gasket.Row
+---@param column integer
+---@param cause string
+---@return string
+function Sheet:message(row, column, cause)
+  local heading = self.header and row ~= self.header and self.header[column] or ""
+  heading = heading ~= "" and " (" .. quote(heading) .. ")" or ""
+  return Sheet.place(self.grid and self.grid.name, row.row, column) .. heading .. ": " .. cause
+end
+
+---Reports a cell in a message of its own.
+---@param row gasket.Row
+---@param column integer
+---@param cause string
+function Sheet:report(row, column, cause)
+  self.mistakes:add_fatal(self.path, row.line, self:message(row, column, cause))
+  self.failed = true
+end
+
 ---Reports a cell. Below the header, a column gives one message.
 ---@param row gasket.Row
 ---@param column integer
@@ -75,11 +105,7 @@ function Sheet:fault(row, column, cause)
   if is_value and self.faults[column] then
     return add_row(self.faults[column], row)
   end
-  local heading = is_value and self.header[column] or ""
-  heading = heading ~= "" and " (" .. quote(heading) .. ")" or ""
-  local message = ("row %d, column %s%s: %s"):format(row.row, Sheet.letters(column), heading, cause)
-  self.mistakes:add_fatal(self.path, row.line, message)
-  self.failed = true
+  self:report(row, column, cause)
   if is_value then
     local mistake = self.mistakes.list[#self.mistakes.list]
     self.faults[column] = { mistake = mistake, first = mistake.message, rows = {} }
@@ -114,7 +140,7 @@ function Sheet:number(row, column, hint)
   if not text then
     return nil
   end
-  local mark, cause = self.marks:of(text, column)
+  local mark, cause = self.marks:of(row, column)
   if mark then
     local value, inexact = numbers.read(text, mark)
     if value and not inexact then
@@ -160,21 +186,63 @@ function Sheet:word_or_boolean(row, column, hint)
   end
 end
 
----A function that reads a column's cells as the type that they have. Make every column's before
----reading any, since they settle the decimal mark together.
+---Reads "15%" as 0.15, which is what a workbook holds for it.
+---@private
 ---@param column integer
----@param as_text? boolean
+---@return fun(row: gasket.Row): number?
+function Sheet:percent_reader(column)
+  local bare, bare_of = {}, {}
+  for index, row in ipairs(self.rows) do
+    local amount = cells.trim((row[column] or ""):match "^(.*)%%$" or "")
+    bare[index] = numbers.is_number(amount)
+        and { [column] = amount, row = row.row, line = row.line }
+      or row
+    bare_of[row] = bare[index]
+  end
+  self.marks:add(bare, column)
+  return function(row)
+    local value = self:number(bare_of[row], column)
+    if value and bare_of[row] ~= row then
+      return (numbers.read(("%.14e"):format(value / 100), "."))
+    end
+    return value
+  end
+end
+
+---A function that reads a column's cells. Make every column's before reading any, since they
+---settle the decimal mark together.
+---@param column integer
+---@param declared? string "text", "number", "percent" or "boolean". By default the cells decide.
 ---@return fun(row: gasket.Row): any
-function Sheet:reader(column, as_text)
-  local kind = as_text and "text" or type_of(self.rows, column)
-  if kind == "number" then
-    self.marks:add(self.rows, column, true)
+function Sheet:reader(column, declared)
+  local kind = declared or type_of(self.rows, column)
+  if kind == "percent" then
+    return self:percent_reader(column)
+  elseif kind == "number" then
+    self.marks:add(self.rows, column, not declared)
   end
   local read = self[kind]
   local hint = ("; to read the column as text, pass { text = %s }"):format(quote(self.keys[column]))
   return function(row)
-    return read(self, row, column, hint)
+    return read(self, row, column, not declared and hint or nil)
   end
+end
+
+---The column that an option names. If there is none, the mistake is noted.
+---@param heading string
+---@return integer?
+function Sheet:column_named(heading)
+  local key = Sheet.key_of(heading)
+  local column = self:find(key)
+  if not column then
+    local keys = {}
+    for index, known in ipairs(self.columns) do
+      keys[index] = self.keys[known]
+    end
+    local cause = ("the options name a column %s, and there is none"):format(quote(heading))
+    self:fault(self.header, 1, cause .. words.suggest(words.nearest(key, words.set(keys))))
+  end
+  return column
 end
 
 ---The columns that an option lists.
@@ -183,15 +251,9 @@ end
 function Sheet:columns_named(headings)
   local columns = {}
   for _, heading in ipairs(headings or {}) do
-    local column = self:find(Sheet.key_of(heading))
+    local column = self:column_named(heading)
     if column then
       columns[column] = true
-    else
-      self:fault(
-        self.header,
-        1,
-        ("the options name a column %s, and there is none"):format(quote(heading))
-      )
     end
   end
   return columns

@@ -104,7 +104,7 @@ function encoding.decode(bytes, name, remedy)
   elseif bytes:find "^\27L" then
     return nil, "the file is compiled Lua; rule files must be text"
   elseif bytes:find "^PK\3\4" or bytes:find "^\208\207\17\224" then
-    return nil, "the file is not text; export the workbook as CSV"
+    return nil, "the file is not text; export the workbook as CSV, or save it as .xlsx"
   elseif not mark and name ~= "utf-8" and is_surely_utf8(bytes) then
     local problem = "the file is valid UTF-8, which reading it as %s would garble; remove the "
       .. 'option `encoding`, and if the file is %s after all, save it as "CSV UTF-8"'

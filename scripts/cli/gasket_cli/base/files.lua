@@ -80,6 +80,18 @@ function files.sources()
   return setmetatable({ texts = texts, read = read }, Sources)
 end
 
+---The Lua that a file holds: its own, or what was baked into it.
+---@param path string
+---@return table<string, string> scripts by path
+function Sources:scripts(path)
+  local baked, content = rawget(require("gasket"), "_private").baked, self.texts[path] or ""
+  local rules, scripts = baked.is(content) and baked.read(content), {}
+  for name, script in pairs(rules and rules.files or { [path] = self.texts[path] }) do
+    scripts[name] = name:find("%.lua$") and script or nil
+  end
+  return scripts
+end
+
 ---@return string|nil path the first file that is no longer as it was read
 function Sources:changed()
   for _, path in ipairs(text.sorted_keys(self.texts)) do

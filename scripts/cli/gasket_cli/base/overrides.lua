@@ -194,13 +194,23 @@ local function edit_sheet(override, finding, sheet)
   if not (scope and ("/" .. disk.with_slashes(sheet.path)):sub(-#scope - 1) == "/" .. scope) then
     return
   end
-  local name, heading = override.key:match("^(.*)%.(.-)$")
+  local key, tab = override.key, sheet.grid and sheet.grid.name
+  local named_tab, rest = key:match("^(.-):(.+)$")
+  local is_about_tab = tab and named_tab and named_tab:lower() == tab:lower()
+  local name, heading = (is_about_tab and rest or key):match("^(.*)%.(.-)$")
   local column, names = heading and sheet:find(sheet.key_of(heading)), {}
+  local key_heading = (sheet.options --[[@as gasket.RowOptions]]).key
+  local lead = key_heading and sheet:find(sheet.key_of(key_heading)) or sheet:find("name")
   for index, row in ipairs(sheet.rows) do
-    names[index] = row[sheet:find("name") or sheet.columns[1]] or ""
+    names[index] = row[lead or sheet.columns[1]] or ""
     if column and names[index] == name then
-      row[column], finding.hits[sheet.path] = cell_of(override.value), true
+      row[column] = cell_of(override.value)
+      finding.hits[sheet.path .. (tab and ":" .. tab or "")] = true
     end
+  end
+  -- Of a workbook's sheets, the one with that column says most.
+  if tab and finding.miss and not (column or is_about_tab) then
+    return
   end
   local headings = {}
   for index, known in ipairs(sheet.columns) do

@@ -7,18 +7,18 @@ local private = rawget(require("gasket"), "_private")
 ---@return gasket_cli.Mistake[]
 return function(world, sources, scenario)
   local warnings = {}
-  local function search(path, environment, may_assign)
-    for _, found in ipairs(private.unset_globals(sources.texts[path], environment, may_assign)) do
+  local function search(path, source, environment, may_assign)
+    for _, found in ipairs(private.unset_globals(source, environment, may_assign)) do
       warnings[#warnings + 1] = { file = path, line = found.line, message = found.message }
     end
   end
   for _, path in ipairs(world:rule_files()) do
-    if sources.texts[path] and path:find("%.lua$") then
-      search(path, private.globals_of(world))
+    for name, source in pairs(sources:scripts(path)) do
+      search(name, source, private.globals_of(world))
     end
   end
   if scenario then
-    search(scenario.path, scenario.environment, true)
+    search(scenario.path, sources.texts[scenario.path], scenario.environment, true)
   end
   return warnings
 end

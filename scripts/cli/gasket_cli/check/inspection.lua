@@ -159,8 +159,9 @@ return function(world, sources, extra_tags)
     Inspection
   )
   for _, path in ipairs(text.sorted_keys(sources.texts)) do
-    if sources.texts[path] and path:find("%.lua$") then
-      scripts.find_calls(inspection.calls, path, sources.texts[path] --[[@as string]])
+    local held = sources:scripts(path)
+    for _, name in ipairs(text.sorted_keys(held)) do
+      scripts.find_calls(inspection.calls, name, held[name])
     end
   end
   check_script_names(inspection)

@@ -32,10 +32,12 @@ local calls_by_file = setmetatable({}, { __mode = "k" })
 ---@param path string
 ---@return gasket_cli.Call[]
 local function calls_in(sources, path)
-  local known, source = calls_by_file[sources] or {}, sources.texts[path]
+  local known = calls_by_file[sources] or {}
   if not known[path] then
     calls_by_file[sources], known[path] = known, {}
-    scripts.find_calls(known[path], path, path:find("%.lua$") and source or "")
+    for name, source in pairs(sources:scripts(path)) do
+      scripts.find_calls(known[path], name, source)
+    end
   end
   return known[path]
 end

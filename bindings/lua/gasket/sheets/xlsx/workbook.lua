@@ -1,0 +1,250 @@
+-- Reads one sheet of an .xlsx workbook.
+local Archive = require "gasket.sheets.xlsx.archive"
+local Grid = require "gasket.sheets.grid"
+local Sheet = require "gasket.sheets.sheet"
+local formats = require "gasket.sheets.xlsx.formats"
+local paths = require "gasket.text.paths"
+local spellings = require "gasket.sheets.spellings"
+local words = require "gasket.text.words"
+
+local quote = words.quote
+
+---@class gasket.Workbook
+---@field archive gasket.Archive
+---@field strings string[]
+---@field formats table<integer, gasket.Format> By style, from 0.
+---@field from_1904? boolean
+
+---@class gasket.Tab
+---@field name string
+---@field part string
+---@field hidden boolean
+
+local BOOLEANS = { ["0"] = "FALSE", ["1"] = "TRUE", ["false"] = "FALSE", ["true"] = "TRUE" }
+local MOST_TABS_NAMED = 20
+
+---The parts that one refers to.
+---@param archive gasket.Archive
+---@param part string Empty for the archive itself.
+---@return table<string, string> by_kind
+---@return table<string, string> worksheets By id.
+local function related(archive, part)
+  local folder, by_kind, worksheets = part:match "^.*/" or "", {}, {}
+  local function add(attributes)
+    local kind = ("/" .. (attributes.Type or "")):match "^.*/(.*)$"
+    by_kind[kind] = paths.join(folder, attributes.Target or ""):gsub("^/", "")
+    worksheets[attributes.Id or ""] = kind == "worksheet" and by_kind[kind] or nil
+  end
+  local list = folder .. "_rels/" .. part:sub(#folder + 1) .. ".rels"
+  if archive:has(list) then
+    archive:parse(list, { open = { Relationship = add } })
+  end
+  return by_kind, worksheets
+end
+
+---@param book gasket.Workbook
+---@param part string
+---@param worksheets table<string, string>
+---@return gasket.Tab[]
+local function read_tabs(book, part, worksheets)
+  local tabs, open = {}, {}
+  function open.workbookPr(attributes)
+    book.from_1904 = book.from_1904 or BOOLEANS[attributes.date1904] == "TRUE"
+  end
+  function open.sheet(attributes)
+    local tab =
+      { name = attributes.name or "", hidden = (attributes.state or "visible") ~= "visible" }
+    for _, attribute in ipairs(attributes) do
+      tab.part = attribute:find ":id$" and worksheets[attributes[attribute]] or tab.part
+    end
+    tabs[#tabs + 1] = tab.part and tab or nil
+  end
+  book.archive:parse(part, { open = open })
+  return tabs
+end
+
+---@param tabs gasket.Tab[]
+---@param wanted? string
+---@return gasket.Tab
+local function choose(tabs, wanted)
+  local names = {}
+  for index, tab in ipairs(tabs) do
+    if wanted and words.lower(tab.name) == words.lower(wanted) or not (wanted or tab.hidden) then
+      return tab
+    end
+    names[index] = index <= MOST_TABS_NAMED and quote(tab.name) or nil
+  end
+  local list = names[1] and "; it has " .. table.concat(names, ", ") or ""
+  return Grid.refuse(
+    ("the workbook has no sheet %s%s"):format(wanted and quote(wanted) or "to show", list)
+  ) --[[@as gasket.Tab]]
+end
+
+---XML cannot hold control characters, so they are written as `_x000D_`, and such a "_" likewise.
+---@param code string
+---@return string?
+local function unescape(code)
+  local byte = tonumber(code, 16)
+  return byte < 128 and string.char(byte) or nil
+end
+
+---Adds the handlers that gather a string's runs or a value, without any phonetic guide.
+---@param handlers gasket.XmlHandlers
+---@return fun(): string? take Gives what has gathered since it was last called.
+local function gather_text(handlers)
+  local open, close, pieces, inside, in_guide =
+    handlers.open, handlers.close or {}, nil, false, false
+  function open.t()
+    inside, pieces = not in_guide, pieces or {}
+  end
+  function close.t()
+    inside = false
+  end
+  function open.rPh()
+    in_guide = true
+  end
+  function close.rPh()
+    in_guide = false
+  end
+  function handlers.text(text)
+    if inside and pieces then
+      pieces[#pieces + 1] = text
+    end
+  end
+  open.v, close.v = open.t, close.t
+  return function()
+    local text = pieces and table.concat(pieces):gsub("_x(%x%x%x%x)_", unescape):gsub("\r\n?", "\n")
+    pieces = nil
+    return text
+  end
+end
+
+---@param book gasket.Workbook
+---@param part string
+local function read_strings(book, part)
+  local handlers = { open = {}, close = {} }
+  local take, strings = gather_text(handlers), book.strings
+  function handlers.close.si()
+    strings[#strings + 1] = take() or ""
+  end
+  book.archive:parse(part, handlers)
+end
+
+---@param book gasket.Workbook
+---@param part string
+local function read_formats(book, part)
+  local codes, style, open, close = {}, nil, {}, {}
+  function open.numFmt(attributes)
+    codes[attributes.numFmtId or ""] = attributes.formatCode
+  end
+  function open.cellXfs()
+    style = 0
+  end
+  function close.cellXfs()
+    style = nil
+  end
+  function open.xf(attributes)
+    local id = attributes.numFmtId or "0"
+    if style then
+      book.formats[style], style = formats.of(tonumber(id), codes[id]), style + 1
+    end
+  end
+  book.archive:parse(part, { open = open, close = close })
+end
+
+---@param reference? string Such as "B7".
+---@return integer row
+---@return integer column
+local function place_of(reference)
+  local letters, digits = (reference or ""):match "^(%u%u?%u?)(%d%d?%d?%d?%d?%d?%d?)$"
+  if not letters then
+    Archive.damaged(quote(reference or "") .. " is no cell")
+  end
+  local column = 0
+  for index = 1, #letters do
+    column = column * 26 + letters:byte(index) - 64
+  end
+  return tonumber(digits), --[[@as integer]]
+    column
+end
+
+---@param book gasket.Workbook
+---@param cell table<string, string> Its attributes.
+---@param stored string
+---@return string? text Nil if it is damaged.
+---@return boolean? is_number
+local function text_of(book, cell, stored)
+  local kind = cell.t or "n"
+  if kind == "n" then
+    return formats.show(stored, book.formats[tonumber(cell.s or "0")], book.from_1904)
+  elseif kind == "s" then
+    return book.strings[(tonumber(stored) or -1) + 1]
+  elseif kind == "b" then
+    return BOOLEANS[stored]
+  elseif kind == "e" and not spellings.is_error(stored) then
+    return "#VALUE!"
+  end
+  return stored
+end
+
+---@param book gasket.Workbook
+---@param tab gasket.Tab
+---@return gasket.Grid
+local function read_cells(book, tab)
+  local grid, open, close = Grid.new(tab.name), {}, {}
+  local handlers, row, column, cell, has_formula = { open = open, close = close }, 0, 0, {}, false
+  local take = gather_text(handlers)
+  local function refuse(cause)
+    Grid.refuse(Sheet.place(tab.name, row, column) .. ": " .. cause)
+  end
+  function open.row(attributes)
+    row, column = attributes.r and place_of("A" .. attributes.r) or row + 1, 0
+  end
+  function open.c(attributes)
+    cell, has_formula, column = attributes, false, column + 1
+    if attributes.r then
+      row, column = place_of(attributes.r)
+    end
+    take()
+  end
+  function open.f()
+    has_formula = true
+  end
+  function close.c()
+    local stored = take()
+    if stored and stored ~= "" then
+      local text, is_number = text_of(book, cell, stored)
+      grid:put(row, column, text or refuse "the cell is damaged" or "", is_number)
+    elseif has_formula and not (stored and cell.t == "str") then
+      refuse "the formula has no stored result; save the workbook from a spreadsheet program"
+    end
+  end
+  function open.mergeCell(attributes)
+    local from, to = (attributes.ref or ""):match "^([^:]*):?(.*)$"
+    local top, left = place_of(from)
+    grid:merge { top, left, place_of(to ~= "" and to or from) }
+  end
+  book.archive:parse(tab.part, handlers)
+  return grid:finish()
+end
+
+---@param bytes string
+---@param wanted? string The sheet's name. By default, the first that is not hidden.
+---@return gasket.Grid
+return function(bytes, wanted)
+  local archive = Archive.open(bytes)
+  local book, main =
+    { archive = archive, strings = {}, formats = {} }, related(archive, "").officeDocument
+  if not (main and main:find "workbook[^/]*%.xml$") then
+    Grid.refuse 'the file is not an .xlsx workbook; save it as "Excel Workbook"'
+  end
+  local parts, worksheets = related(archive, main)
+  local tab = choose(read_tabs(book, main, worksheets), wanted)
+  if parts.sharedStrings then
+    read_strings(book, parts.sharedStrings)
+  end
+  if parts.styles then
+    read_formats(book, parts.styles)
+  end
+  return read_cells(book, tab)
+end
