@@ -54,6 +54,8 @@
 
 ---How `load_archetypes` reads a sheet.
 ---@class gasket.ArchetypeSheetOptions
+---Which sheet of a workbook. By default, the first that is not hidden.
+---@field sheet? string
 ---The archetype that rows build on, unless they name their own.
 ---@field extends? string
 ---Columns of numbers that are not attributes, to keep in `data`.
@@ -71,6 +73,12 @@
 
 ---How `load_rows` reads a sheet.
 ---@class gasket.RowOptions
+---Which sheet of a workbook. By default, the first that is not hidden.
+---@field sheet? string
+---The column that names the rows: each has a value, and its own.
+---@field key? string
+---Checks of columns, by heading.
+---@field columns? table<string, gasket.ColumnRule>
 ---Columns to read as text, such as codes made of digits.
 ---@field text? string|string[]
 ---The decimal mark, if it is in doubt.
@@ -82,8 +90,25 @@
 ---The encoding of a file with no byte-order mark, such as `"gbk"`. UTF-8 by default.
 ---@field encoding? string
 
+---What `load_rows` asks of a column's cells.
+---@class gasket.ColumnRule
+---What they hold: a value, or the name of a definition of that kind.
+---@field type? "number"|"integer"|"percent"|"boolean"|"text"|"ability"|"archetype"|"attribute"|"condition"|"curve"|"effect"|"missile"
+---None may be empty.
+---@field required? boolean
+---No two may be the same.
+---@field unique? boolean
+---The least number allowed.
+---@field min? number
+---The greatest number allowed.
+---@field max? number
+---The values allowed.
+---@field one_of? (string|number)[]
+
 ---How `load_curves` and `load_tags` read a sheet.
 ---@class gasket.SheetOptions
+---Which sheet of a workbook. By default, the first that is not hidden.
+---@field sheet? string
 ---The decimal mark, if it is in doubt.
 ---@field decimal? "."|","
 ---What parts cells, if it is in doubt.

@@ -4,7 +4,8 @@
 build_packages=(gcc libc6-dev make cmake lua5.4 liblua5.4-dev lua-argparse lua-dkjson lua-luv
     lua-readline)
 # shellcheck disable=SC2034 # used by the scripts that include this one
-test_packages=("${build_packages[@]}" libcmocka-dev lua-busted lua-socket locales tmux)
+test_packages=("${build_packages[@]}" libcmocka-dev lua-busted lua-socket lua-zlib lua-expat
+    locales tmux)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -24,7 +25,8 @@ has_equivalent() {
     case $1 in
     gcc) has_command cc ;;
     lua5.4) has_command lua5.4 || [[ $(lua -v 2>&1) == "Lua 5.4"* ]] ;;
-    lua-argparse | lua-dkjson | lua-luv | lua-busted) has_lua_module "${1#lua-}" ;;
+    lua-argparse | lua-dkjson | lua-luv | lua-busted | lua-zlib) has_lua_module "${1#lua-}" ;;
+    lua-expat) has_lua_module lxp ;;
     lua-check) has_command luacheck ;;
     lua-readline | lua-socket | *-dev) true ;;
     *) has_command "$1" ;;
