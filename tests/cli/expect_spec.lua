@@ -66,6 +66,59 @@ expect { "Ann", at = 1.3, attributes = { health = { 20, 90 } } }
     assert.near(plain.duration.mean.low, checks[2].measured.low, 1e-9)
   end)
 
+  it("splits by seed, and merges to the verdicts of one command", function()
+    arena.write(arena.MIRROR .. [[
+expect { "Ann", wins = { 0.1, 0.9 }, attributes = { health = { min = 90 } } }
+expect { duration = { min = 50 } }
+]])
+    desk.write { ["torn.lua"] = 'scenario "Torn" { rules = "absent.lua" }' }
+    local function test(arguments)
+      return (desk.run(1, "test scenario.lua torn.lua --jobs 1 " .. arguments))
+    end
+    desk.write { a = test "--seeds 1..11 --json", b = test "--seeds 12..30 --json" }
+    assert.equal(test "--runs 30 --junit whole.xml", (desk.run(1, "merge b a --junit parts.xml")))
+    assert.equal(desk.read "whole.xml", desk.read "parts.xml")
+    assert.equal(test "--runs 30 --json", (desk.run(1, "merge a b --json")))
+    for problem, part in pairs {
+      ["seed 11 is also in"] = test "--seeds 11..12 --json",
+      ["c: played with another scenario"] = test "--seeds 40..41 --json --set Bob.health=9",
+      ["c: tested other scenarios than a"] = desk.run(1, "test torn.lua --json"),
+      ["c: answers another question"] = desk.run(0, "sim scenario.lua --seeds 40..41 --json"),
+      ["c: its totals are damaged"] = desk.read("b"):gsub('"last":30', '"last":31'),
+    } do
+      desk.write { c = part }
+      contains(select(2, desk.run(1, "merge a c")), problem)
+    end
+  end)
+
+  it("merges sums that pass 64 bits", function()
+    -- In millionths, each part's squares come to 6.25e18.
+    arena.write(
+      'fighter "Ann" { attributes = { speed = 500 } }\n'
+        .. 'expect { "Ann", attributes = { speed = { 499, 501 } } }',
+      "time_limit = 1"
+    )
+    for name, seeds in pairs { a = "1..25", b = "26..50" } do
+      desk.write { [name] = desk.run(0, "test scenario.lua --json --seeds " .. seeds) }
+    end
+    local whole = desk.json(0, "test scenario.lua --runs 50")
+    assert.same(whole, (desk.json(0, "merge a b")))
+  end)
+
+  it("writes a report, in which names stay text", function()
+    arena.write(arena.ONE_SIDED .. 'expect { "Bob", wins = { min = 0.9 }, duration = { 9, 9 } }')
+    desk.write { ["<b>.lua"] = "scenario" }
+    desk.run(1, "test scenario.lua '<b>.lua' --runs 20 --report r.html")
+    local page = desk.read("r.html"):match "<main>.*</main>"
+    contains(
+      page,
+      "1 passed, 1 failed, 1 scenario with mistakes.",
+      ">FAILED<",
+      "<div>&lt;b&gt;.lua:"
+    )
+    assert.not_matches("<b>", page, 1, true)
+  end)
+
   it("says when it cannot tell, which fails only with --strict", function()
     arena.write(arena.MIRROR .. 'expect { "Ann", wins = { 0.45, 0.55 } }')
     contains(desk.run(0, "test scenario.lua --runs 16"), "too few runs")

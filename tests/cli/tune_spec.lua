@@ -17,6 +17,28 @@ describe("gasket tune", function()
     )
   end)
 
+  it("splits by seed, and merges to the value that one search finds", function()
+    arena.write(arena.MIRROR)
+    local line = "tune scenario.lua --jobs 1 --vary Bob.health=20..100:10 --until Ann.wins=75% "
+    desk.sh(
+      "gasket " .. line .. "--seeds 1..7 --json >a; gasket " .. line .. "--seeds 8..16 --json >b"
+    )
+    local merged, whole = desk.json(0, "merge a b"), desk.json(0, line .. "--runs 16")
+    assert.same({ whole.value, whole.closest, 9 }, { merged.value, merged.closest, #merged.points })
+    desk.write {
+      c = desk.run(
+        1,
+        "tune scenario.lua --seeds 1..2 --vary Bob.health=20..22 --until duration=99 --json"
+      ),
+    }
+    contains(desk.run(1, "merge c"), "No Bob.health from 20 to 22 gives duration=99s")
+    desk.write { d = desk.run(0, line .. "--runs 16 --json") }
+    contains(
+      select(2, desk.run(1, "merge d")),
+      "d: tune makes a part only when it is given --seeds"
+    )
+  end)
+
   it("finds the edge of a rate that falls, and --set confirms it", function()
     arena.write(arena.MIRROR)
     local figures = desk.json(

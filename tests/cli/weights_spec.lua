@@ -45,6 +45,37 @@ describe("gasket weights", function()
     )
   end)
 
+  it("tells a fraction that starts at 0 from points that do", function()
+    local rules = [[
+attribute "crit" {} attribute "haste" {} attribute "bonus" {} attribute "echoes" {}
+effect "Stab" { instant = function(fx)
+  local me = fx.source
+  local size = (1 + me:get("bonus") / 100) * (1 + math.floor(me:get("echoes")))
+  fx:change("health", -size * (math.random() < me:get("crit") and 2 or 1))
+end }
+ability "Lunge" { applies = "Stab",
+  cooldown = function(fx) return 1 / (1 + fx.source:get("haste")) end }
+]]
+    local fighters = [[
+fighter "Ann" { archetype = "Boxer", attributes = { "crit", "haste", "bonus", "echoes" },
+  abilities = { "Lunge" }, plan = { "Lunge" } }
+fighter "Bob" { archetype = "Boxer" }
+]]
+    arena.write(fighters, "time_limit = 25", rules)
+    local function steps(arguments)
+      local list = {}
+      for index, weight in
+        ipairs(desk.json(0, "weights scenario.lua --runs 1 " .. arguments).weights)
+      do
+        list[index] = weight.step
+      end
+      return list
+    end
+    assert.same({ 0.05, 0.05, 1, 1 }, steps "--stats crit,haste,bonus,echoes")
+    assert.same({ 0.05, 0.05 }, steps "--stats bonus --set Bob.bonus=0.2")
+    assert.same({ 1, 3 }, steps "--stats crit --set Bob.crit=30")
+  end)
+
   it("starts from --set, takes a step down, and merges", function()
     local line = "weights scenario.lua --stats might=-10 --set Ann.might=40 --json --seeds "
     desk.write { a = desk.run(0, line .. "1..1"), b = desk.run(0, line .. "2..3") }

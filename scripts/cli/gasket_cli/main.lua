@@ -40,6 +40,10 @@ local function dispatch(arg)
       local kind = require("gasket_cli.report.html").REPORT
       require("gasket_cli.base.writing").check(options.report, kind)
     end
+    if options.junit then
+      local kind = require("gasket_cli.view.findings").JUNIT
+      require("gasket_cli.base.writing").check(options.junit, kind)
+    end
     return require("gasket_cli.commands." .. options.command)(options, arg)
   end)
   if problem then

@@ -138,8 +138,7 @@ end
 
 ---@param command table
 ---@return table option --seeds
-local function add_batch(command)
-  add_scenario(command)
+local function add_runs(command)
   local runs = command:option("--runs", "How many fights (default: 1000)."):argname("N")
   runs:convert(whole_number("--runs", 1, schema.LARGEST_SEED))
   local seed = add_seed(command, "The first seed (default: the scenario's, or 1).")
@@ -149,6 +148,19 @@ local function add_batch(command)
   local jobs = command:option("--jobs", "How many processes (default: one for each core).")
   jobs:argname("N"):convert(whole_number("--jobs", 1, MOST_JOBS))
   return seeds
+end
+
+---@param command table
+---@return table option --seeds
+local function add_batch(command)
+  add_scenario(command)
+  return add_runs(command)
+end
+
+---@param command table
+local function add_verdicts(command)
+  command:flag("--strict", "Fail a test when there are too few runs to tell, too.")
+  command:option("--junit", "Also write a test's results as JUnit XML."):argname("FILE.xml")
 end
 
 ---@param parser table
@@ -194,8 +206,9 @@ local function add_sim(parser)
   sim:option("--worker"):args(2):convert(tonumber):hidden(true)
   add_outputs(sim)
 
-  local merge = parser:command("merge", "Join the --json results of sim over several seed ranges.")
-  merge:argument("parts", "What sim --json printed."):argname("PART.json"):args("+")
+  local merge = parser:command("merge", "Join the --json results of several seed ranges.")
+  merge:argument("parts", "What sim, tune, weights or test printed."):argname("PART.json"):args("+")
+  add_verdicts(merge)
   add_outputs(merge)
 end
 
@@ -217,15 +230,10 @@ end
 local function add_test(parser)
   local test = parser:command("test", "Play scenarios many times and judge what they expect.")
   test:argument("paths", "A scenario, or a folder of them."):argname("FILE-OR-FOLDER"):args("+")
-  local runs = test:option("--runs", "How many fights of each (default: 1000)."):argname("N")
-  runs:convert(whole_number("--runs", 1, schema.LARGEST_SEED))
-  add_seed(test, "The first seed (default: each scenario's, or 1).")
-  local jobs = test:option("--jobs", "How many processes (default: one for each core).")
-  jobs:argname("N"):convert(whole_number("--jobs", 1, MOST_JOBS))
+  add_runs(test)
   add_set(test)
-  test:flag("--strict", "Fail when there are too few runs to tell, too.")
-  test:option("--junit", "Also write JUnit XML."):argname("FILE.xml")
-  test:flag("--json", "Print the results as JSON.")
+  add_verdicts(test)
+  add_outputs(test)
 end
 
 ---@param parser table

@@ -82,6 +82,18 @@ local function natural_step(range)
     * (size / power < 15 and 1 or size / power < 30 and 2 or size / power < 75 and 5 or 10)
 end
 
+---@param range gasket_cli.Range
+---@param step number
+---@return number[] values with both ends, cut short once there are too many for a sweep
+function axis.values(range, step)
+  local values = {}
+  for index = 0, math.min(math.ceil((range.to - range.from) / step - 1e-9) - 1, MOST_VALUES) do
+    values[index + 1] = axis.past(range.from, index * step)
+  end
+  values[#values + 1] = range.to
+  return values
+end
+
 ---@param typed string what follows --sweep
 ---@return gasket_cli.Axis|nil
 ---@return string|nil message
@@ -89,11 +101,7 @@ function axis.parse(typed)
   local key, rest = split(typed)
   local range, values = axis.range(typed), {}
   if range then
-    local step = range.step or natural_step(range)
-    for index = 0, math.min(math.ceil((range.to - range.from) / step - 1e-9) - 1, MOST_VALUES) do
-      values[index + 1] = axis.past(range.from, index * step)
-    end
-    values[#values + 1] = range.to
+    values = axis.values(range, range.step or natural_step(range))
   else
     for word in (rest .. ","):gmatch("(.-),") do
       local value = axis.number(word)

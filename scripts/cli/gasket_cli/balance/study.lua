@@ -24,11 +24,11 @@ local study = {}
 ---@field chart? table the name of one in report.js, and its arguments
 
 ---@class gasket_cli.Question
----@field design fun(options: table, fight: gasket_cli.Fight): table
+---@field design fun(options: table, fight: gasket_cli.Fight, work: gasket_cli.Work): table
 ---@field figures fun(design: table, totals: table[]): table
 ---@field blocks fun(figures: table): gasket_cli.Passage[]
 
-local QUESTIONS = { sweep = true, matrix = true, builds = true, weights = true }
+local QUESTIONS = { sweep = true, matrix = true, builds = true, weights = true, tune = true }
 
 ---@param name string
 ---@return gasket_cli.Question

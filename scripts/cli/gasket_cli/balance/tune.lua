@@ -7,7 +7,7 @@ local text = require("gasket_cli.base.text")
 
 local tune = {}
 
-local SCAN_STEPS, FINER_PLACES = 4, 2
+local SCAN_STEPS, FINER_PLACES, MOST_VALUES = 4, 2, 200
 -- A fight with no luck in it has intervals of no width.
 local TOLERANCE = 0.01
 
@@ -106,9 +106,13 @@ function Search:narrow(pair, step)
 end
 
 ---@param pair table[]
----@param step number
+---@param step number|nil
 ---@return table|nil point one that meets the goal
 function Search:settle(pair, step)
+  if not step then
+    local best = self:closest(pair)
+    return self:slack(best) >= 0 and best or nil
+  end
   for places = 0, self.range.step and 0 or FINER_PLACES do
     local finer = step / 10 ^ places
     local _, problem = failure.catch(function()
@@ -146,38 +150,99 @@ function Search:reach(found, way)
 end
 
 ---@param range gasket_cli.Range
+---@return number
+local function step_of(range)
+  local size = range.to - range.from
+  local is_whole = range.from % 1 == 0 and size % 1 == 0 and size > 1
+  return range.step or math.max(axis.power_below(size / 10), is_whole and 1 or 0)
+end
+
+---@param key string
+---@param values number[]
+---@return gasket_cli.Variant[]
+function tune.variants(key, values)
+  local list = {}
+  for index, value in ipairs(values) do
+    local typed = key .. "=" .. axis.spell(value)
+    list[index] = { name = typed, origin = "--vary", set = { typed } }
+  end
+  return list
+end
+
+---@param range gasket_cli.Range
 ---@param goal gasket_cli.Goal
 ---@param play fun(values: number[]): table[]
 ---@return table figures
 function tune.search(range, goal, play)
   local search = setmetatable({ range = range, goal = goal, play = play, points = {} }, Search)
-  local size, values = range.to - range.from, { range.from }
-  local is_whole = range.from % 1 == 0 and size % 1 == 0 and size > 1
-  local step = range.step or math.max(axis.power_below(size / 10), is_whole and 1 or 0)
+  local size, values, step = range.to - range.from, { range.from }, step_of(range)
   for index = 1, SCAN_STEPS - 1 do
     local value = search:rounded(range.from + size * index / SCAN_STEPS, step)
     values[#values + 1] = value > values[#values] and value < range.to and value or nil
   end
   values[#values + 1] = range.to
-  local scan, found, jump = search:try(values), nil, nil
+  return search:answer(values, step)
+end
+
+---A search's next value depends on all the seeds, so a part of them plays every step instead.
+---@param options table
+---@param fight gasket_cli.Fight
+---@return table
+function tune.design(options, fight)
+  measures.named(fight, options["until"].measure)
+  local range = options.vary
+  local values = axis.values(range, step_of(range))
+  if #values > MOST_VALUES then
+    failure.usage(
+      ("with --seeds, --vary takes at most %d values; take a longer step"):format(MOST_VALUES)
+    )
+  end
+  return {
+    range = range,
+    goal = options["until"],
+    values = values,
+    variants = tune.variants(range.key, values),
+  }
+end
+
+---@param design table
+---@param totals table[]
+---@return table
+function tune.figures(design, totals)
+  local estimates = {}
+  for index, version in ipairs(totals) do
+    estimates[index] = measures.estimates(version)
+  end
+  local search = setmetatable({ range = design.range, goal = design.goal, points = {} }, Search)
+  function search.play()
+    return estimates
+  end
+  return search:answer(design.values)
+end
+
+---@param values number[] to try first
+---@param step? number to narrow a gap to; without it, no more are tried
+---@return table figures
+function Search:answer(values, step)
+  local scan, found, jump = self:try(values), nil, nil
   for index = 2, #scan do
     local pair = { scan[index - 1], scan[index] }
-    if not found and search:is_over(pair[1]) ~= search:is_over(pair[2]) then
-      found, jump = search:settle(pair, step), jump or pair
+    if not found and self:is_over(pair[1]) ~= self:is_over(pair[2]) then
+      found, jump = self:settle(pair, step), jump or pair
     end
   end
-  local closest = found or search:closest(search.points)
-  found = search:slack(closest) >= 0 and closest or nil
+  local closest = found or self:closest(self.points)
+  found = self:slack(closest) >= 0 and closest or nil
   return {
-    key = range.key,
-    measure = goal.measure,
-    target = goal.target,
+    key = self.range.key,
+    measure = self.goal.measure,
+    target = self.goal.target,
     value = found and found.values[1],
-    low = found and search:reach(found, -1),
-    high = found and search:reach(found, 1),
+    low = found and self:reach(found, -1),
+    high = found and self:reach(found, 1),
     closest = closest,
     jump = not found and jump or nil,
-    points = search.points,
+    points = self.points,
   }
 end
 

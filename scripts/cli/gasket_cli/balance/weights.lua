@@ -2,6 +2,7 @@
 local axis = require("gasket_cli.balance.axis")
 local failure = require("gasket_cli.base.failure")
 local guard = require("gasket_cli.scenario.guard")
+local is_fraction = require("gasket_cli.balance.fraction")
 local measures = require("gasket_cli.sim.measures")
 local plots = require("gasket_cli.balance.plots")
 local rules = require("gasket_cli.base.rules")
@@ -10,6 +11,7 @@ local text = require("gasket_cli.base.text")
 local weights = {}
 
 local MOST_RAISES = 500
+local SHARE_STEP, SHARE_POINT = 0.05, 0.01
 
 ---@param typed string what follows --stats
 ---@return { name: string, step?: number }[]|nil
@@ -77,15 +79,38 @@ local function weighable(fight, name)
   return definition
 end
 
+---Whether an attribute is a share for the fighters who start with none of it.
+---@param work gasket_cli.Work
+---@param fight gasket_cli.Fight
+---@param definition table
+---@return boolean
+local function zero_is_share(work, fight, definition)
+  local lacking, largest = {}, 0
+  for _, entry in ipairs(fight.scenario:all("fighter")) do
+    local base = starting_base(fight, entry, definition.name)
+    lacking[#lacking + 1], largest =
+      base == 0 and entry.head or nil, math.max(largest, math.abs(base or 0))
+  end
+  if largest > 0 or not lacking[1] then
+    return largest < 1
+  end
+  return is_fraction(work, definition.name, lacking, SHARE_STEP)
+end
+
 ---@param definition table
 ---@param base number
+---@param is_share_at_zero fun(definition: table): boolean
 ---@return number step large enough to show through the noise
 ---@return number point
-local function natural_step(definition, base)
-  local is_share = type(definition.max) == "number" and definition.max <= 1
-    or base ~= 0 and math.abs(base) < 1
-  if is_share and definition.type ~= "integer" then
-    return 0.05, 0.01
+local function natural_step(definition, base, is_share_at_zero)
+  if
+    definition.type ~= "integer"
+    and (
+      type(definition.max) == "number" and definition.max <= 1
+      or math.abs(base) < 1 and (base ~= 0 or is_share_at_zero(definition))
+    )
+  then
+    return SHARE_STEP, SHARE_POINT
   end
   local step = base == 0 and 1 or math.abs(base) / 10
   return math.abs(base) >= 10 and math.floor(step + 0.5)
@@ -96,8 +121,16 @@ end
 
 ---@param options table
 ---@param fight gasket_cli.Fight
+---@param work gasket_cli.Work
 ---@return table
-function weights.design(options, fight)
+function weights.design(options, fight, work)
+  local shares = {}
+  local function is_share_at_zero(definition)
+    if shares[definition.name] == nil then
+      shares[definition.name] = zero_is_share(work, fight, definition)
+    end
+    return shares[definition.name]
+  end
   local list, skipped, teams, owned = { { name = "as it is" } }, {}, {}, {}
   for _, fighter in ipairs(fight.fighters) do
     teams[fighter.entry] = fighter.team
@@ -111,7 +144,7 @@ function weights.design(options, fight)
       local definition = weighable(fight, stat.name)
       local base = starting_base(fight, entry, stat.name)
       if base then
-        local step, point = natural_step(definition, base)
+        local step, point = natural_step(definition, base, is_share_at_zero)
         local raised = axis.past(base, stat.step or step)
         -- A bound or rounding may leave less of the step.
         step, owned[stat] =

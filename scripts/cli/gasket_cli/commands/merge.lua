@@ -7,25 +7,40 @@ local study_command = require("gasket_cli.commands.study")
 local summary = require("gasket_cli.sim.summary")
 local tally = require("gasket_cli.sim.tally")
 local text = require("gasket_cli.base.text")
+local trial = require("gasket_cli.sim.trial")
 local view_batch = require("gasket_cli.view.batch")
+local view_trial = require("gasket_cli.view.trial")
 
 ---Whether a batch's totals are usable, and cover just its seeds.
----@param batch gasket_cli.Study
+---@param batch table
+---@param figures_of? fun(batch: table): table
 ---@return boolean
-local function is_whole(batch)
+local function is_whole(batch, figures_of)
+  if batch.question == "test" then
+    for _, suite in ipairs(batch.suites) do
+      if not (suite.claims and is_whole(suite, trial.judge) or suite.mistakes[1].message) then
+        return false
+      end
+    end
+    return batch.suites[1] ~= nil
+  end
   local runs = 0
   for _, range in ipairs(batch.seeds) do
     runs = runs + math.max(range.last - range.first + 1, 0)
   end
   tally.add({}, batch.totals)
-  return runs > 0 and (batch.question and study.figures or summary.of)(batch).runs == runs
+  return runs > 0
+    and (figures_of or batch.question and study.figures or summary.of)(batch).runs == runs
 end
 
 ---@param path string
----@return gasket_cli.Study batch with no question, if it is a plain sim's
+---@return table batch a trial, a study, or with no question a plain sim's
 local function read_part(path)
-  local batch = (json.decode(files.must_read(path)) or {}).batch
-  if type(batch) ~= "table" or type(batch.format) ~= "number" then
+  local printed = json.decode(files.must_read(path)) or {}
+  local batch = printed.batch
+  if printed.question == "tune" and not batch then
+    failure.raise("tune makes a part only when it is given --seeds", path)
+  elseif type(batch) ~= "table" or type(batch.format) ~= "number" then
     failure.raise("not what gasket sim --json prints", path)
   elseif batch.format > summary.BATCH_FORMAT then
     failure.raise("made by a newer version of gasket", path)
@@ -60,34 +75,81 @@ local function join_ranges(ranges)
   return joined
 end
 
----@param options table
----@return integer exit_code
-return function(options)
-  local merged, ranges = nil, {}
-  for _, path in ipairs(options.parts) do
-    local part = read_part(path)
-    if not merged then
-      merged = part
-    elseif part.format ~= merged.format then
-      local message = "made by %s release of gasket than %s, and a seed gives another fight "
-        .. "in each; play the older part's seeds again"
-      local age = part.format < merged.format and "an older" or "a newer"
-      failure.raise(message:format(age, options.parts[1]), path)
-    elseif
+---@param parts table[] batches
+---@param paths string[] where each came from
+---@return table merged
+local function join(parts, paths)
+  -- Totals start empty, and so as floats: JSON's whole numbers are integers, which would wrap.
+  local merged, totals, ranges = parts[1], {}, {}
+  for index, part in ipairs(parts) do
+    local path = paths[index]
+    if
       part.fingerprint ~= merged.fingerprint
       or json.encode(part.rules) ~= json.encode(merged.rules)
       or json.encode(part.set or {}) ~= json.encode(merged.set or {})
     then
-      failure.raise("played with another scenario or other rules than " .. options.parts[1], path)
+      failure.raise("played with another scenario or other rules than " .. paths[1], path)
     elseif json.encode(part.design or {}) ~= json.encode(merged.design or {}) then
-      failure.raise("answers another question than " .. options.parts[1], path)
-    else
-      tally.add(merged.totals, part.totals)
+      failure.raise("answers another question than " .. paths[1], path)
     end
+    tally.add(totals, part.totals)
     for _, range in ipairs(part.seeds) do
       ranges[#ranges + 1] = { first = range.first, last = range.last, path = path }
     end
   end
-  merged.seeds = join_ranges(ranges)
+  merged.totals, merged.seeds = totals, join_ranges(ranges)
+  return merged
+end
+
+---Joins scenario by scenario. One that broke in any part is broken in the whole.
+---@param parts gasket_cli.Trial[]
+---@param paths string[]
+---@return gasket_cli.Trial
+local function join_trials(parts, paths)
+  local merged = parts[1]
+  for index, part in ipairs(parts) do
+    for place = 1, math.max(#part.suites, #merged.suites) do
+      if (part.suites[place] or {}).file ~= (merged.suites[place] or {}).file then
+        failure.raise("tested other scenarios than " .. paths[1], paths[index])
+      end
+    end
+  end
+  for place in ipairs(merged.suites) do
+    local suites, broken = {}, nil
+    for index, part in ipairs(parts) do
+      suites[index] = part.suites[place]
+      broken = broken or not suites[index].claims and suites[index]
+    end
+    merged.suites[place] = broken or join(suites, paths)
+  end
+  return merged
+end
+
+---@param options table
+---@return integer exit_code
+return function(options)
+  local parts, paths = {}, options.parts
+  for index, path in ipairs(paths) do
+    local part = read_part(path)
+    parts[index] = part
+    if part.format ~= parts[1].format then
+      local message = "made by %s release of gasket than %s, and a seed gives another fight "
+        .. "in each; play the older part's seeds again"
+      local age = part.format < parts[1].format and "an older" or "a newer"
+      failure.raise(message:format(age, paths[1]), path)
+    elseif part.question ~= parts[1].question then
+      failure.raise("answers another question than " .. paths[1], path)
+    end
+  end
+  if parts[1].question == "test" then
+    local merged = join_trials(parts, paths)
+    for _, suite in ipairs(merged.suites) do
+      view_trial.suite(suite, options)
+    end
+    return view_trial.total(merged, options)
+  elseif options.strict or options.junit then
+    failure.usage("--strict and --junit go with the parts of a test")
+  end
+  local merged = join(parts, paths)
   return (merged.question and study_command.show or view_batch)(merged, options)
 end

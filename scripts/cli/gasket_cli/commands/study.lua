@@ -22,7 +22,7 @@ end
 function command.ask(question, options, arg)
   local work, fight = study.open(options)
   terminal.mistakes("stderr", fight.warnings, true)
-  local design = study.question(question).design(options, fight)
+  local design = study.question(question).design(options, fight, work)
   local batch = study.play(work, fight, design, playing(arg))
   batch.question = question
   return command.show(batch, options)

@@ -3,18 +3,13 @@ local checks = require("gasket_cli.sim.checks")
 local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
 local files = require("gasket_cli.base.files")
-local findings = require("gasket_cli.view.findings")
-local json = require("gasket_cli.base.json")
 local kinds = require("gasket_cli.base.kinds")
-local new_progress = require("gasket_cli.view.progress")
+local playing = require("gasket_cli.view.playing")
 local runner = require("gasket_cli.sim.runner")
-local schema = require("gasket_cli.scenario.schema")
 local summary = require("gasket_cli.sim.summary")
 local terminal = require("gasket_cli.base.terminal")
-local text = require("gasket_cli.base.text")
-local writing = require("gasket_cli.base.writing")
+local view = require("gasket_cli.view.trial")
 
-local DEFAULT_RUNS = 1000
 local EXAMPLE = 'expect { "Party", wins = { 0.55, 0.65 } }'
 
 ---@param folder string
@@ -35,100 +30,63 @@ local function scenarios_in(folder)
   return paths
 end
 
----Plays one scenario, if it expects anything, into its results.
----@param suite table
+---@param path string
 ---@param options table
 ---@param arg table
-local function play(suite, options, arg)
-  local sources = files.sources()
-  local sim = { scenario = suite.file, compare = {}, set = options.set, jobs = options.jobs }
-  local fights = runner.fights(sim, sources, options.seed)
-  local fight, runs = fights[1], options.runs or DEFAULT_RUNS
-  suite.scenario = fight.scenario.title
-  if not fight.checks[1] then
-    return
-  end
-  local seeds = { first = fight.seed, last = fight.seed + runs - 1 }
-  if seeds.last > schema.LARGEST_SEED then
-    failure.raise("the last seed would be past " .. text.number(schema.LARGEST_SEED), suite.file)
-  end
-  terminal.mistakes("stderr", fight.warnings, true)
-  local work = { options = sim, sources = sources, seeds = seeds }
-  work.loaded = not fight.scenario.settings.host and {} or nil
-  local batch, progress =
-    summary.new_batch(fights, sources:fingerprint(), seeds), new_progress(runs)
-  local _, problem = failure.catch(function()
-    runner.play(work, batch, arg, progress)
+---@return gasket_cli.Suite|nil suite nil if it is sound and expects nothing
+local function play(path, options, arg)
+  local title
+  local suite, problem = failure.catch(function()
+    local sources = files.sources()
+    local sim = { scenario = path, compare = {}, set = options.set, jobs = options.jobs }
+    local fights =
+      runner.fights(sim, sources, options.seeds and options.seeds.first or options.seed)
+    local fight = fights[1]
+    title = fight.scenario.title
+    if not fight.checks[1] then
+      return nil
+    end
+    terminal.mistakes("stderr", fight.warnings, true)
+    local work = { options = sim, sources = sources, seeds = runner.seeds(options, fight.seed) }
+    work.loaded = not fight.scenario.settings.host and {} or nil
+    local batch = summary.new_batch(fights, sources:fingerprint(), work.seeds)
+    playing(arg)(work, batch)
+    ---@cast batch gasket_cli.Suite
+    local all = batch.totals.versions[1]
+    batch.totals.versions[1] = {
+      runs = all.runs,
+      checks = all.checks,
+      failed_runs = all.failed_runs,
+      first_error = all.first_error,
+    }
+    batch.file, batch.claims, batch.mistakes = path, checks.claims(fight.checks), {}
+    batch.teams, batch.fighters = nil, nil
+    return batch
   end)
-  progress(nil)
-  if problem then
-    error(problem, 0)
-  end
-  local totals = batch.totals.versions[1]
-  suite.runs, suite.seeds, suite.checks = runs, seeds, checks.judge(fight.checks, totals)
-  if totals.first_error then
-    local message = ("script errors in %s; the first, with --seed %s:\n%s"):format(
-      text.count(totals.failed_runs, "run"),
-      text.number(totals.first_error.seed),
-      totals.first_error.message
-    )
-    failure.raise(message, fight.rules_path)
-  end
-end
-
----@param results table
----@param suite table
----@param options table
-local function add(results, suite, options)
-  table.insert(results.scenarios, suite)
-  results.broken = results.broken + (suite.mistakes[1] and 1 or 0)
-  for _, check in ipairs(suite.checks) do
-    results[check.verdict] = results[check.verdict] + 1
-  end
-  if not options.json then
-    findings.print(suite)
-  else
-    terminal.mistakes("stderr", suite.mistakes)
-  end
+  return problem and { file = path, scenario = title, mistakes = problem.mistakes } or suite
 end
 
 ---@param options table
 ---@param arg table
 ---@return integer exit_code
 return function(options, arg)
-  if options.junit then
-    writing.check(options.junit, findings.JUNIT)
+  local suites = {}
+  local function add(suite)
+    if suite then
+      suites[#suites + 1] = suite
+      view.suite(suite, options)
+    end
   end
-  local results = { scenarios = {}, passed = 0, failed = 0, too_few_runs = 0, broken = 0 }
   for _, given in ipairs(options.paths) do
-    local before = #results.scenarios
+    local before = #suites
     local is_folder = disk.kind(given) == "directory"
     for _, path in ipairs(is_folder and scenarios_in(given) or { given }) do
-      local suite = { file = path, checks = {} }
-      local _, problem = failure.catch(function()
-        play(suite, options, arg)
-      end)
-      suite.mistakes = problem and problem.mistakes or {}
-      if problem or suite.checks[1] then
-        add(results, suite, options)
-      end
+      add(play(path, options, arg))
     end
-    if #results.scenarios == before then
-      local mistake = { file = given, message = "nothing to test; a scenario needs a line like " }
-      mistake.message = mistake.message .. EXAMPLE
-      add(results, { file = given, checks = {}, mistakes = { mistake } }, options)
+    if #suites == before then
+      local message = "nothing to test; a scenario needs a line like " .. EXAMPLE
+      add({ file = given, mistakes = { { file = given, message = message } } })
     end
   end
-  results.ok = results.failed + results.broken + (options.strict and results.too_few_runs or 0) == 0
-  if options.json then
-    json.print(results)
-  else
-    findings.print_total(results)
-  end
-  if options.junit then
-    -- The results are already out, and a second JSON value would spoil them.
-    options.json = false
-    writing.write(options.junit, findings.JUNIT, findings.junit(results, options.strict))
-  end
-  return results.ok and 0 or failure.EXIT_MISTAKE
+  return view.total({ format = summary.BATCH_FORMAT, question = "test", suites = suites }, options)
 end

@@ -244,9 +244,8 @@ function sections.blows(history)
 end
 
 ---@param messages string[]
----@param note string
----@return gasket_cli.Markup|false
-function sections.errors(messages, note)
+---@return gasket_cli.Markup[]
+function sections.messages(messages)
   local blocks = {}
   for index, message in ipairs(messages) do
     local lines = {}
@@ -255,7 +254,14 @@ function sections.errors(messages, note)
     end
     blocks[index] = element("pre", lines)
   end
-  return sections.card("Script errors", note, blocks)
+  return blocks
+end
+
+---@param messages string[]
+---@param note string
+---@return gasket_cli.Markup|false
+function sections.errors(messages, note)
+  return sections.card("Script errors", note, sections.messages(messages))
 end
 
 return sections

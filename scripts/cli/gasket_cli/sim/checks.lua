@@ -141,6 +141,22 @@ local function name_of(check)
 end
 
 ---@param list gasket_cli.Check[]
+---@return table[] claims plain data, which can be judged without the scenario
+function checks.claims(list)
+  local claims = {}
+  for index, check in ipairs(list) do
+    claims[index] = {
+      name = name_of(check),
+      kind = check.kind,
+      line = check.line,
+      min = check.min,
+      max = check.max,
+    }
+  end
+  return claims
+end
+
+---@param list table[] claims
 ---@param totals table one version's
 ---@return table[] findings as `gasket test --json` lists them
 function checks.judge(list, totals)
@@ -148,7 +164,7 @@ function checks.judge(list, totals)
   for index, check in ipairs(list) do
     local estimate = estimate_of(check, (totals.checks or {})[tostring(index)])
     findings[index] = {
-      name = name_of(check),
+      name = check.name,
       kind = check.kind,
       line = check.line,
       min = check.min,

@@ -36,27 +36,35 @@ local function figures_of(check)
 end
 
 ---@param suite table one scenario's results
+---@param paint fun(style: string, words: string): any
+---@return string alignment
+---@return string[][] rows
+function findings.table(suite, paint)
+  local rows = { { "line", "check", "measured", "95% interval", "expected", "" } }
+  for index, check in ipairs(suite.checks) do
+    local measured, interval, expected = figures_of(check)
+    local verdict = paint(STYLES[check.verdict], WORDS[check.verdict])
+    rows[index + 1] =
+      { text.number(check.line), text.clean(check.name), measured, interval, expected, verdict }
+  end
+  return "rlrrrl", rows
+end
+
+---@param suite table one scenario's results
 function findings.print(suite)
   if suite.checks[1] then
     terminal.print(
       terminal.paint("bold", text.clean(suite.scenario))
         .. ("  (%s, %s)"):format(text.clean(suite.file), text.count(suite.runs, "run"))
     )
-    local rows = { { "line", "check", "measured", "95% interval", "expected", "" } }
-    for index, check in ipairs(suite.checks) do
-      local measured, interval, expected = figures_of(check)
-      local verdict = terminal.paint(STYLES[check.verdict], WORDS[check.verdict])
-      rows[index + 1] =
-        { text.number(check.line), text.clean(check.name), measured, interval, expected, verdict }
-    end
-    terminal.table("rlrrrl", rows)
+    terminal.table(findings.table(suite, terminal.paint))
     terminal.print()
   end
-  terminal.mistakes("stderr", suite.mistakes)
 end
 
 ---@param results table
-function findings.print_total(results)
+---@return string sentence
+function findings.total(results)
   local line = ("%d passed, %d failed"):format(results.passed, results.failed)
   if results.broken > 0 then
     line = line .. ", " .. text.count(results.broken, "scenario") .. " with mistakes"
@@ -64,7 +72,7 @@ function findings.print_total(results)
   if results.too_few_runs > 0 then
     line = line .. (", %d with too few runs to tell; raise --runs"):format(results.too_few_runs)
   end
-  terminal.print(line .. ".")
+  return line .. "."
 end
 
 ---@param value any

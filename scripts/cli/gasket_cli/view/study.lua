@@ -52,5 +52,6 @@ return function(figures, blocks, options)
     options.json = false
     writing.write(options.report, html.REPORT, page(figures, blocks, errors))
   end
-  return errors[1] and failure.EXIT_MISTAKE or 0
+  local is_unanswered = figures.question == "tune" and not figures.value
+  return (errors[1] or is_unanswered) and failure.EXIT_MISTAKE or 0
 end
