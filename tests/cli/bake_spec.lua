@@ -9,7 +9,8 @@ local FILES = {
   ["game/rules.lua"] = [[
 attribute "health" {} attribute "armor" {}
 load_archetypes("../book.xlsx", { sheet = "Units" })
-host.keep(load_rows "../book.xlsx", load_rows("prices.csv", { encoding = "windows-1252" }))
+host.keep(load_rows("../book.xlsx", { sheet = "Spells" }))
+host.keep(load_rows("prices.csv", { encoding = "windows-1252" }))
 require "spells.claw"
 ]],
   ["game/spells/claw.lua"] = '-- \\065 "é"\r\nability "Claw" { activate = function(cast)\r\n'
@@ -74,7 +75,7 @@ workbooks.describe(describe, pending)("the command with workbooks", function()
     end
     rules.files["rules.lua"] = baked
     rules
-      :edit("number 120", "text lots")
+      :edit("3 2 number 120", "3 2 text lots")
       :reload_fails { 'book.xlsx:3: sheet "Units", row 3, column B' }
     rules:edit("text lots", "number 7"):reload()
     assert.equal(7, rules.world:spawn("Bear"):get "health")
@@ -82,7 +83,9 @@ workbooks.describe(describe, pending)("the command with workbooks", function()
 
   it("sets a workbook's cell, and asks which sheet where two fit", function()
     local rules = [[
-for _, row in ipairs(load_rows "book.xlsx") do print(row.name .. "=" .. row.scale) end
+for _, row in ipairs(load_rows("book.xlsx", { sheet = "Spells" })) do
+  print(row.name .. "=" .. row.scale)
+end
 load_rows("book.xlsx", { sheet = "Odds" })
 load_rows("book.xlsx", { sheet = "Dated", text = "scale" })]]
     arena.write(arena.ONE_SIDED, "", rules)

@@ -67,8 +67,7 @@ local encoding = field(
 local headings = shape.list(shape.name, "string")
 local text = field("text", headings, "Columns to read as text, such as codes made of digits.")
 
-local sheet =
-  field("sheet", shape.name, "Which sheet of a workbook. By default, the first that is not hidden.")
+local sheet = field("sheet", shape.name, "Which sheet of a workbook, if it has several.")
 
 -- stylua: ignore
 local column_type = shape.choice(

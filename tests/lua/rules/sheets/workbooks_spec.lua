@@ -4,6 +4,7 @@ local sheets = require("tests.lua.rules.support.sheets")
 local workbooks = require("tests.lua.rules.support.workbooks")
 
 local row, BOOK = workbooks.row, workbooks.fixture()
+local SPELLS = '{ sheet = "Spells" }'
 local with_libraries = workbooks.describe(describe, pending)
 
 local function rows_of(bytes, options)
@@ -21,7 +22,7 @@ local function refused(bytes, ...)
 end
 
 with_libraries("a workbook from LibreOffice", function()
-  it("gives its first visible sheet, with formulas' results and merged cells", function()
+  it("gives a sheet, with formulas' results and merged cells", function()
     assert.same({
       {
         name = "Claw",
@@ -33,7 +34,7 @@ with_libraries("a workbook from LibreOffice", function()
       },
       { name = "Bite", school = "Beast", scale = 0.3, ranged = true, note = "Bite!" },
       { name = "Éclair", school = "火", scale = -2500.5, cooldown = 1200, ranged = true },
-    }, rows_of(BOOK))
+    }, rows_of(BOOK, SPELLS))
   end)
 
   it("gives a sheet by name, even a hidden one, and lists them for a wrong name", function()
@@ -111,6 +112,18 @@ with_libraries("a workbook", function()
     local rows = rows_of(bytes, '{ decimal = "," }')
     assert.same({ 1.125, 2.5, 0.3 }, { rows[1].n, rows[2].n, rows[3].n })
     refused(made(row("name", "n") .. row("a", 1.5) .. row("b", "1,250")), "row 3", "may be")
+  end)
+
+  it("needs no sheet's name only while one visible sheet is in use", function()
+    local book = '<sheet name="Cover" r:id="d"/>'
+    local parts = workbooks.parts(row("name", "n") .. row("a", 1), { book = book })
+    parts["xl/cover.xml"] = '<worksheet><row><c s="1"/></row></worksheet>'
+    assert.same({ { name = "a", n = 1 } }, rows_of(workbooks.zip(parts)))
+    parts["xl/cover.xml"] = "<worksheet>" .. row("Read me") .. "</worksheet>"
+    refused(workbooks.zip(parts), 'has the sheets "Cover", "Data"; name one')
+    parts["xl/workbook.xml"] = parts["xl/workbook.xml"]:gsub('"Cover"', '%0 state="hidden"')
+    assert.same({ { name = "a", n = 1 } }, rows_of(workbooks.zip(parts)))
+    refused(BOOK, 'has the sheets "Spells", "Odds"')
   end)
 
   it("counts days from 1900 or 1904", function()
@@ -191,8 +204,8 @@ with_libraries("a mutated workbook", function()
   end
 
   -- The rows, or nil after a mistake that is the reader's own and not a Lua error.
-  local function outcome(bytes)
-    local rules = workbooks.project(bytes)
+  local function outcome(bytes, options)
+    local rules = workbooks.project(bytes, options)
     local report, message, mistakes = rules.world:load_rules("rules.lua")
     for _, mistake in ipairs(mistakes or {}) do
       assert.equal("book.xlsx", mistake.file, message)
@@ -203,11 +216,13 @@ with_libraries("a mutated workbook", function()
 
   it("with changed bytes is refused, or gives the same rows", function()
     seed = 22
-    local wanted, refusals = rows_of(BOOK), 0
+    local wanted, refusals = rows_of(BOOK, SPELLS), 0
     for _ = 1, 150 do
       local at = random(2) == 1 and random(#BOOK) or #BOOK + 1 - random(1300)
-      local rows =
-        outcome(BOOK:sub(1, at - 1) .. string.char(random(256) - 1) .. BOOK:sub(at + random(4) % 3))
+      local rows = outcome(
+        BOOK:sub(1, at - 1) .. string.char(random(256) - 1) .. BOOK:sub(at + random(4) % 3),
+        SPELLS
+      )
       refusals = refusals + (rows and 0 or 1)
       assert.same(wanted, rows or wanted)
     end

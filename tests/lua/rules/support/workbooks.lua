@@ -55,6 +55,7 @@ function workbooks.parts(rows, more)
       .. "</Relationships>",
     ["xl/_rels/workbook.xml.rels"] = "<Relationships>"
       .. relation("a", "worksheet", "/xl/data.xml")
+      .. relation("d", "worksheet", "cover.xml")
       .. relation("b", "sharedStrings", "strings.xml")
       .. relation("c", "styles", "styles.xml")
       .. "</Relationships>",

@@ -11,6 +11,7 @@ local refuse = Grid.refuse
 ---@field packed integer
 ---@field size integer
 ---@field offset integer
+---@field content? string
 
 ---What to do at the elements of a part, by their names without a prefix.
 ---@class gasket.XmlHandlers
@@ -125,6 +126,9 @@ function Archive:expand(name)
   if not part or (part.method ~= STORED and part.method ~= DEFLATED) then
     Archive.damaged(words.quote(name) .. " is missing")
   end
+  if part.content then
+    return part.content
+  end
   self.expanded = self.expanded + part.size
   if self.expanded > Grid.MOST_MIB * 1024 * 1024 then
     refuse(("the workbook expands to more than the limit of %d MiB"):format(Grid.MOST_MIB))
@@ -144,6 +148,7 @@ function Archive:expand(name)
   if size ~= part.size or self.zlib.crc32()(content) ~= part.checksum then
     Archive.damaged(words.quote(name) .. " fails its checksum")
   end
+  part.content = content
   return content
 end
 

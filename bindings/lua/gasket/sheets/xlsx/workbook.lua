@@ -47,7 +47,7 @@ end
 ---@param worksheets table<string, string>
 ---@return gasket.Tab[]
 local function read_tabs(book, part, worksheets)
-  local tabs, open = {}, {}
+  local tabs, taken, open = {}, {}, {}
   function open.workbookPr(attributes)
     book.from_1904 = book.from_1904 or BOOLEANS[attributes.date1904] == "TRUE"
   end
@@ -57,27 +57,57 @@ local function read_tabs(book, part, worksheets)
     for _, attribute in ipairs(attributes) do
       tab.part = attribute:find ":id$" and worksheets[attributes[attribute]] or tab.part
     end
-    tabs[#tabs + 1] = tab.part and tab or nil
+    if tab.part and not taken[words.lower(tab.part)] then
+      tabs[#tabs + 1], taken[words.lower(tab.part)] = tab, true
+    end
   end
   book.archive:parse(part, { open = open })
   return tabs
 end
 
 ---@param tabs gasket.Tab[]
----@param wanted? string
----@return gasket.Tab
-local function choose(tabs, wanted)
+---@return string
+local function names_of(tabs)
   local names = {}
-  for index, tab in ipairs(tabs) do
-    if wanted and words.lower(tab.name) == words.lower(wanted) or not (wanted or tab.hidden) then
+  for index = 1, math.min(#tabs, MOST_TABS_NAMED) do
+    names[index] = quote(tabs[index].name)
+  end
+  return table.concat(names, ", ") .. (#tabs > MOST_TABS_NAMED and " and more" or "")
+end
+
+---@param tabs gasket.Tab[]
+---@param wanted string
+---@return gasket.Tab
+local function tab_named(tabs, wanted)
+  for _, tab in ipairs(tabs) do
+    if words.lower(tab.name) == words.lower(wanted) then
       return tab
     end
-    names[index] = index <= MOST_TABS_NAMED and quote(tab.name) or nil
   end
-  local list = names[1] and "; it has " .. table.concat(names, ", ") or ""
-  return Grid.refuse(
-    ("the workbook has no sheet %s%s"):format(wanted and quote(wanted) or "to show", list)
-  ) --[[@as gasket.Tab]]
+  local cause = ("the workbook has no sheet %s; it has %s"):format(quote(wanted), names_of(tabs))
+  return Grid.refuse(cause) --[[@as gasket.Tab]]
+end
+
+---Taking the first of several would let a cover sheet, or a dragged tab, change the rules.
+---@param archive gasket.Archive
+---@param tabs gasket.Tab[]
+---@return gasket.Tab
+local function only_tab(archive, tabs)
+  local visible, used = {}, nil
+  for _, tab in ipairs(tabs) do
+    visible[#visible + 1] = not tab.hidden and tab or nil
+  end
+  for _, tab in ipairs(visible[2] and visible or {}) do
+    local function note_value()
+      if used and used ~= tab then
+        local cause = "the workbook has the sheets %s; name one, as in { sheet = %s }"
+        Grid.refuse(cause:format(names_of(visible), quote(used.name)))
+      end
+      used = tab
+    end
+    archive:parse(tab.part, { open = { v = note_value, is = note_value, f = note_value } })
+  end
+  return used or visible[1] or tabs[1]
 end
 
 ---XML cannot hold control characters, so they are written as `_x000D_`, and such a "_" likewise.
@@ -229,7 +259,7 @@ local function read_cells(book, tab)
 end
 
 ---@param bytes string
----@param wanted? string The sheet's name. By default, the first that is not hidden.
+---@param wanted? string The sheet's name. By default, the only one in use.
 ---@return gasket.Grid
 return function(bytes, wanted)
   local archive = Archive.open(bytes)
@@ -239,7 +269,11 @@ return function(bytes, wanted)
     Grid.refuse 'the file is not an .xlsx workbook; save it as "Excel Workbook"'
   end
   local parts, worksheets = related(archive, main)
-  local tab = choose(read_tabs(book, main, worksheets), wanted)
+  local tabs = read_tabs(book, main, worksheets)
+  if not tabs[1] then
+    Grid.refuse "the workbook has no sheets"
+  end
+  local tab = wanted and tab_named(tabs, wanted) or only_tab(archive, tabs)
   if parts.sharedStrings then
     read_strings(book, parts.sharedStrings)
   end
