@@ -4,14 +4,21 @@
 . .ci/common.sh
 . .ci/sources.sh
 need_packages lua5.1 liblua5.1-0-dev lua5.3 liblua5.3-dev luajit libluajit-5.1-dev locales \
-    libuv1-dev
+    libuv1-dev zlib1g-dev libexpat1-dev
 need_conda_packages "$root/build/ci/lua5.5" lua=5.5.0
 
-# Neither Debian 12 nor conda-forge has luv for Lua 5.5.
-need_sources lua-luv
+# Neither Debian 12 nor conda-forge has these for Lua 5.5.
+need_sources lua-luv lua-zlib lua-expat
 mkdir -p build/ci/lua5.5/lib/lua/5.5
-quietly cc -shared -fPIC -Ibuild/ci/lua5.5/include "$sources/lua-luv/src/luv.c" -luv \
-    -o build/ci/lua5.5/lib/lua/5.5/luv.so
+# module_for_5_5 MODULE SOURCE LIBRARY
+module_for_5_5() {
+    quietly cc -shared -fPIC -Ibuild/ci/lua5.5/include "$sources/$2" "-l$3" \
+        -o "build/ci/lua5.5/lib/lua/5.5/$1.so"
+    build/ci/lua5.5/bin/lua -e "require '$1'"
+}
+module_for_5_5 luv lua-luv/src/luv.c uv
+module_for_5_5 zlib lua-zlib/lua_zlib.c z
+module_for_5_5 lxp lua-expat/src/lxplib.c expat
 
 vms=(5.4 5.1 luajit 5.3 5.5)
 declare -A interpreter=([5.4]=lua5.4 [5.1]=lua5.1 [luajit]=luajit [5.3]=lua5.3

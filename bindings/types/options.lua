@@ -54,7 +54,7 @@
 
 ---How `load_archetypes` reads a sheet.
 ---@class gasket.ArchetypeSheetOptions
----Which sheet of a workbook. By default, the first that is not hidden.
+---Which sheet of a workbook, if it has several.
 ---@field sheet? string
 ---The archetype that rows build on, unless they name their own.
 ---@field extends? string
@@ -73,7 +73,7 @@
 
 ---How `load_rows` reads a sheet.
 ---@class gasket.RowOptions
----Which sheet of a workbook. By default, the first that is not hidden.
+---Which sheet of a workbook, if it has several.
 ---@field sheet? string
 ---The column that names the rows: each has a value, and its own.
 ---@field key? string
@@ -107,7 +107,7 @@
 
 ---How `load_curves` and `load_tags` read a sheet.
 ---@class gasket.SheetOptions
----Which sheet of a workbook. By default, the first that is not hidden.
+---Which sheet of a workbook, if it has several.
 ---@field sheet? string
 ---The decimal mark, if it is in doubt.
 ---@field decimal? "."|","
