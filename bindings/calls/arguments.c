@@ -156,3 +156,32 @@ int gkl_push_arguments(lua_State *L, gkl_world *world, const gkl_callback *callb
         gkl_push_argument(L, world, call, signature[count++]);
     return count;
 }
+
+static bool gkl_push_if_ready(lua_State *L, gkl_world *world, const gk_call *call, char letter) {
+    if (letter == 'f')
+        return gkl_push_cached(L, world, GKL_EFFECT, call->effect.slot, call->effect.stamp);
+    if (letter == 'e')
+        return gk_entity_id(world->core, call->entity) &&
+               gkl_push_cached(L, world, GKL_ENTITY, call->entity.slot, call->entity.stamp);
+    gk_value value = letter == 'v' ? call->value : call->old_value;
+    if (value.type == GK_TYPE_NUMBER)
+        lua_pushnumber(L, (lua_Number)value.as.number);
+    else if (value.type == GK_TYPE_INTEGER)
+        gkl_push_integer(L, value.as.integer);
+    return value.type == GK_TYPE_NUMBER || value.type == GK_TYPE_INTEGER;
+}
+
+int gkl_push_ready_arguments(lua_State *L, gkl_world *world, const gkl_callback *callback,
+                             const gk_call *call) {
+    const char *signature = gkl_signature(callback, call);
+    int count = 0;
+    for (; signature[count] && count < callback->parameters; count++) {
+        char letter = signature[count];
+        if (letter != 'f' && letter != 'e' && letter != 'v' && letter != 'o')
+            return -1;
+    }
+    for (int i = 0; i < count; i++)
+        if (!gkl_push_if_ready(L, world, call, signature[i]))
+            return -1;
+    return count;
+}

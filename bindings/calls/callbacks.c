@@ -195,9 +195,8 @@ gk_status gkl_run_callback(gk_world *core, void *context, gk_call *call) {
     gkl_world *world = (gkl_world *)gk_world_context(core);
     if (call->kind == GK_CALL_SCRIPT)
         return gkl_run_script(world, call, callback->hooked);
-    bool is_tick = call->kind == GK_CALL_EXECUTE ||
-                   (call->kind == GK_CALL_NOTICE && call->notice == GK_ON_EFFECT_TICKED);
-    if (is_tick && !callback->hooked && gkl_try_direct_call(world, callback, call->effect, &status))
+    bool gives_nothing = call->kind == GK_CALL_EXECUTE || call->kind == GK_CALL_NOTICE;
+    if (gives_nothing && !callback->hooked && gkl_try_direct_call(world, callback, call, &status))
         return status;
     gkl_invocation invocation = {callback, call};
     gkl_job job = {gkl_invoke, &invocation, callback->guarded, false, callback};

@@ -23,8 +23,8 @@ typedef struct gkl_job {
 gk_status gkl_protect(gkl_world *world, const gkl_job *job);
 /* The same, for the binding's own work: unguarded, and with no traceback. */
 gk_status gkl_protect_own(gkl_world *world, gkl_job_fn fn, void *data);
-/* Calls a callback that takes one effect and returns nothing, if that needs no allocation. */
-bool gkl_try_direct_call(gkl_world *world, const struct gkl_callback *callback, gk_effect effect,
+/* Calls a callback that returns nothing, if that needs no allocation. */
+bool gkl_try_direct_call(gkl_world *world, const struct gkl_callback *callback, const gk_call *call,
                          gk_status *status);
 /* Writes where a callback's function is defined. Never raises. */
 void gkl_find_callback_place(const struct gkl_callback *callback, char place[GKL_PLACE_SIZE]);
@@ -61,6 +61,9 @@ void gkl_make_hook(gkl_reader *reader, int index, gk_hook *hook);
 /* Pushes what a callback gets for a call, and returns how many. */
 int gkl_push_arguments(lua_State *L, gkl_world *world, const gkl_callback *callback,
                        const gk_call *call);
+/* The same, unless that would take memory. It then returns -1, and may have pushed some. */
+int gkl_push_ready_arguments(lua_State *L, gkl_world *world, const gkl_callback *callback,
+                             const gk_call *call);
 
 /* closing.c */
 

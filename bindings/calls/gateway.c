@@ -101,17 +101,18 @@ gk_status gkl_protect_own(gkl_world *world, gkl_job_fn fn, void *data) {
     return gkl_protect(world, &job);
 }
 
-bool gkl_try_direct_call(gkl_world *world, const gkl_callback *callback, gk_effect effect,
+bool gkl_try_direct_call(gkl_world *world, const gkl_callback *callback, const gk_call *call,
                          gk_status *status) {
     if (world->depth >= GKL_MAX_NESTING || !world->call_threads[world->depth + 1])
         return false;
     lua_State *thread = world->call_threads[world->depth];
     gkl_push_callback(thread, callback);
-    if (!gkl_push_cached(thread, world, GKL_EFFECT, effect.slot, effect.stamp)) {
-        lua_pop(thread, 1);
+    int arguments = gkl_push_ready_arguments(thread, world, callback, call);
+    if (arguments < 0) {
+        lua_settop(thread, GKL_THREAD_RUNNER);
         return false;
     }
     gkl_job job = {NULL, NULL, callback->guarded, false, callback};
-    *status = gkl_call_on_thread(world, &job, 1);
+    *status = gkl_call_on_thread(world, &job, arguments);
     return true;
 }

@@ -3,33 +3,43 @@
 
 #include <string.h>
 
+/* The upvalues of each function here. The third has each field's number, and `has`. */
+#define GKL_TAGGED_WORLD lua_upvalueindex(1)
+#define GKL_TAGGED_IDENTITY lua_upvalueindex(2)
+#define GKL_TAGGED_MEMBERS lua_upvalueindex(3)
+
+static gkl_world *gkl_world_of_tagged(lua_State *L) {
+    return (gkl_world *)lua_touserdata(L, GKL_TAGGED_WORLD);
+}
+
+static gkl_tagged *gkl_check_tagged(lua_State *L, const char *mistake) {
+    gkl_tagged *tagged = (gkl_tagged *)lua_touserdata(L, 1);
+    if (!tagged || gkl_metatable_identity(L, 1) != lua_touserdata(L, GKL_TAGGED_IDENTITY))
+        gkl_error(L, "%s", mistake);
+    return tagged;
+}
+
 /* The answer follows from its fields alone, so a cast need not journal it. */
 static int gkl_tagged_has(lua_State *L) {
-    gkl_world *world = gkl_check_world(L, lua_upvalueindex(1));
+    gkl_world *world = gkl_world_of_tagged(L);
     gkl_reader reader;
     gk_tags tags;
     bool matches = false;
-    if (!gkl_to_tagged(L, world, 1))
-        gkl_error(L, "call has with a colon, as in hit:has(...)");
+    if (!world->core)
+        gkl_error(L, "the world has been closed");
+    const gkl_tagged *tagged = gkl_check_tagged(L, "call has with a colon, as in hit:has(...)");
     gkl_start_reader(&reader, L, world, 2);
-    reader.what = "\"tags\"";
-    gkl_get_uservalue(L, 1);
-    gkl_read_list(&reader, gkl_push_field(L, lua_gettop(L), "tags"), sizeof(gk_name), gkl_read_name,
-                  &tags);
+    if (tagged->is_packed) {
+        tags = gkl_packed_tags(tagged);
+    } else {
+        reader.what = "\"tags\"";
+        gkl_get_uservalue(L, 1);
+        gkl_read_list(&reader, gkl_push_field(L, lua_gettop(L), "tags"), sizeof(gk_name),
+                      gkl_read_name, &tags);
+    }
     gkl_check(L, world, gk_tags_match(world->core, tags, gkl_check_query(&reader, 2), &matches));
     lua_pushboolean(L, matches);
     return 1;
-}
-
-/* Upvalues here and below: the world, and `has`. Pushes the fields. */
-static gkl_tagged *gkl_check_tagged(lua_State *L) {
-    gkl_world *world = (gkl_world *)lua_touserdata(L, lua_upvalueindex(1));
-    gkl_tagged *tagged = gkl_to_tagged(L, world, 1);
-    if (!tagged)
-        gkl_type_error(L, 1, "the hit", "a hit");
-    lua_settop(L, 2);
-    gkl_get_uservalue(L, 1);
-    return tagged;
 }
 
 /* The fields are at 3. `params` and `tags` are plain copies, which rule files may not write. */
@@ -43,7 +53,7 @@ static void gkl_push_tagged_field(lua_State *L, int key) {
         tagged->was_opened = true;
         return;
     }
-    gkl_push_stored(L, (gkl_world *)lua_touserdata(L, lua_upvalueindex(1)), GKL_SEALED);
+    gkl_push_stored(L, gkl_world_of_tagged(L), GKL_SEALED);
     lua_pushvalue(L, -2);
     lua_pushliteral(L, "a hit's tags are read-only, and its params are too outside an interceptor");
     lua_rawset(L, -3);
@@ -51,61 +61,74 @@ static void gkl_push_tagged_field(lua_State *L, int key) {
 }
 
 static int gkl_tagged_index(lua_State *L) {
-    gkl_tagged *tagged = gkl_check_tagged(L);
-    gkl_push_tagged_field(L, 2);
-    if (!lua_isnil(L, -1) || lua_type(L, 2) != LUA_TSTRING)
+    const gkl_tagged *tagged = gkl_check_tagged(L, "that is not a hit");
+    lua_pushvalue(L, 2);
+    lua_rawget(L, GKL_TAGGED_MEMBERS);
+    int field = (int)lua_tointeger(L, -1) - 1;
+    if (field < 0)
         return 1;
-    if (strcmp(lua_tostring(L, 2), "has") == 0) {
-        lua_pushvalue(L, lua_upvalueindex(2));
+    if (tagged->is_packed && field < GKL_HIT_TAGS) {
+        gkl_push_packed_field(L, gkl_world_of_tagged(L), 1, tagged, (gkl_tagged_field)field);
         return 1;
     }
-    lua_settop(L, 3);
-    gkl_add_late_fields(L, (gkl_world *)lua_touserdata(L, lua_upvalueindex(1)), tagged);
+    lua_settop(L, 2);
+    gkl_push_tagged_fields(L, gkl_world_of_tagged(L), 1);
     gkl_push_tagged_field(L, 2);
     return 1;
 }
 
 static int gkl_tagged_assign(lua_State *L) {
-    gkl_error(L, gkl_check_tagged(L)->is_hit
+    gkl_error(L, gkl_check_tagged(L, "that is not a hit")->is_hit
                      ? "a hit is read-only; an interceptor changes its amount by returning another"
                      : "what adjust is asked about is read-only; return the new value");
 }
 
 /* In order of name, and not in the table's, which differs between VMs. */
 static int gkl_tagged_next(lua_State *L) {
-    static const char *const fields[] = {"ability", "absorbed", "amount",    "attribute", "credit",
-                                         "effect",  "emptied",  "name",      "overkill",  "params",
-                                         "raw",     "source",   "source_id", "tags",      "target"};
-    gkl_add_late_fields(L, (gkl_world *)lua_touserdata(L, lua_upvalueindex(1)),
-                        gkl_check_tagged(L));
-    const char *last = lua_isnil(L, 2) ? "" : gkl_check_text(L, 2, "a field's name");
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-        if (strcmp(fields[i], last) > 0 && gkl_has_field(L, 3, fields[i])) {
-            lua_pushstring(L, fields[i]);
-            gkl_push_tagged_field(L, lua_gettop(L));
-            return 2;
-        }
+    const char *last = lua_isnoneornil(L, 2) ? "" : gkl_check_text(L, 2, "a field's name");
+    const char *next = NULL;
+    gkl_check_tagged(L, "that is not a hit");
+    lua_settop(L, 2);
+    gkl_push_tagged_fields(L, gkl_world_of_tagged(L), 1);
+    for (int field = 0; field < GKL_HIT_FIELD_COUNT; field++) {
+        const char *name = gkl_tagged_field_name((gkl_tagged_field)field);
+        if (strcmp(name, last) > 0 && (!next || strcmp(name, next) < 0) &&
+            gkl_has_field(L, 3, name))
+            next = name;
     }
-    return 0;
+    if (!next)
+        return 0;
+    lua_pushstring(L, next);
+    gkl_push_tagged_field(L, lua_gettop(L));
+    return 2;
 }
 
 static int gkl_tagged_pairs(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_pushcclosure(L, gkl_tagged_next, 1);
+    lua_pushvalue(L, GKL_TAGGED_WORLD);
+    lua_pushvalue(L, GKL_TAGGED_IDENTITY);
+    lua_pushcclosure(L, gkl_tagged_next, 2);
     lua_pushvalue(L, 1);
     return 2;
 }
 
 void gkl_new_tagged_metatable(lua_State *L, int world_index) {
-    static const luaL_Reg metamethods[] = {{"__index", gkl_tagged_index},
-                                           {"__newindex", gkl_tagged_assign},
-                                           {"__pairs", gkl_tagged_pairs}};
+    static const luaL_Reg functions[] = {{"has", gkl_tagged_has},
+                                         {"__index", gkl_tagged_index},
+                                         {"__newindex", gkl_tagged_assign},
+                                         {"__pairs", gkl_tagged_pairs}};
     lua_newtable(L);
-    for (size_t i = 0; i < sizeof metamethods / sizeof *metamethods; i++) {
-        lua_pushvalue(L, world_index);
-        lua_pushvalue(L, world_index);
-        lua_pushcclosure(L, gkl_tagged_has, 1);
-        lua_pushcclosure(L, metamethods[i].func, 2);
-        lua_setfield(L, -2, metamethods[i].name);
+    int metatable = lua_gettop(L), members = metatable + 1;
+    lua_createtable(L, 0, GKL_HIT_FIELD_COUNT + 1);
+    for (int field = 0; field < GKL_HIT_FIELD_COUNT; field++) {
+        lua_pushinteger(L, field + 1);
+        lua_setfield(L, members, gkl_tagged_field_name((gkl_tagged_field)field));
     }
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+        lua_pushvalue(L, world_index);
+        lua_pushlightuserdata(L, (void *)lua_topointer(L, metatable));
+        lua_pushvalue(L, members);
+        lua_pushcclosure(L, functions[i].func, 3);
+        lua_setfield(L, i == 0 ? members : metatable, functions[i].name);
+    }
+    lua_pop(L, 1);
 }

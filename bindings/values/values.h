@@ -161,19 +161,47 @@ bool gkl_push_contents(lua_State *L, gkl_world *world, int index, const char *wh
 
 /* hit.c */
 
-/* A hit or an adjust subject. Its uservalue is the table of its fields. */
+/* The fields of hits and adjust subjects. Those of each kind are together. */
+typedef enum gkl_tagged_field {
+    GKL_HIT_SOURCE,
+    GKL_HIT_TARGET,
+    GKL_HIT_CREDIT,
+    GKL_HIT_AMOUNT,
+    GKL_HIT_RAW,
+    GKL_HIT_ABSORBED,
+    GKL_HIT_OVERKILL,
+    GKL_HIT_EMPTIED,
+    GKL_HIT_ATTRIBUTE,
+    GKL_HIT_EFFECT,
+    GKL_HIT_ABILITY,
+    GKL_HIT_NAME,
+    GKL_HIT_SOURCE_ID,
+    GKL_HIT_TAGS,
+    GKL_HIT_PARAMS,
+    GKL_HIT_FIELD_COUNT
+} gkl_tagged_field;
+
+/* A hit or an adjust subject. Most are read once or twice, so it starts packed: its uservalue lists
+ * its entities, and its tags and the texts of its names follow it. Once it has been spread, its
+ * uservalue is a table of its fields. */
 typedef struct gkl_tagged {
-    bool is_hit;
+    bool is_hit, is_packed;
     bool is_open, was_opened; /* an interceptor may write its params, and has been given them */
-    bool credits_source;      /* its `credit` has yet to be copied from its `source` */
-    uint64_t source;          /* the id of a hit's */
-    gk_value late[4];         /* fields that few read, which join the table when first asked for */
+    bool credits_source;
+    uint32_t tag_count;
+    uint64_t source; /* the id of a hit's */
+    gk_value values[GKL_HIT_ATTRIBUTE - GKL_HIT_AMOUNT];
 } gkl_tagged;
 
+const char *gkl_tagged_field_name(gkl_tagged_field field);
 /* NULL for any other value. */
 gkl_tagged *gkl_to_tagged(lua_State *L, gkl_world *world, int index);
-/* The table of its fields is on top. */
-void gkl_add_late_fields(lua_State *L, gkl_world *world, gkl_tagged *tagged);
+/* These two are for one that is packed. The field is any before GKL_HIT_TAGS. */
+gk_tags gkl_packed_tags(const gkl_tagged *tagged);
+void gkl_push_packed_field(lua_State *L, gkl_world *world, int index, const gkl_tagged *tagged,
+                           gkl_tagged_field field);
+/* Spreads it, and pushes the table of its fields. */
+void gkl_push_tagged_fields(lua_State *L, gkl_world *world, int index);
 void gkl_push_hit(lua_State *L, gkl_world *world, const gk_hit *hit);
 /* For a journal: pushes the table of a hit's fields, or nothing for any other value, and turns such
  * a table on top back into a hit. */
