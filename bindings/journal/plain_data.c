@@ -104,6 +104,9 @@ static bool gkl_write_hit(lua_State *L, gkl_run *run, int index) {
     uint64_t source;
     if (!lua_checkstack(L, 8) || !gkl_push_hit_fields(L, run->frame.world, index, &source))
         return false;
+    /* It is worked out again from the mark's id, which follows a move to another world. */
+    lua_pushnil(L);
+    lua_setfield(L, -2, "source_id");
     gk_value id = gk_integer((int64_t)source);
     gkl_append_marked(run, GKL_MARK_HIT, &id, 1);
     bool plain = gkl_write_plain(L, run, lua_gettop(L), false);

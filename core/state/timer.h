@@ -7,13 +7,15 @@
 #include "state/schedule.h"
 
 /* Ticks, then expiries and recharges, then waits and shots, then windows; in each, the oldest owner
- * first. */
+ * first. A body's timers have its id for a serial. The two counters say nothing of each other, so
+ * those go before the rest. */
 static inline uint64_t gk_timer_order(gk_timer_kind kind, uint64_t serial) {
     uint64_t rank = kind <= GK_TIMER_AURA     ? 0
                     : kind == GK_TIMER_WINDOW ? 3
                     : kind >= GK_TIMER_WAIT   ? 2
                                               : 1;
-    return rank << 62 | serial << 4 | (uint64_t)kind;
+    uint64_t aged = kind != GK_TIMER_IMPACT && kind != GK_TIMER_LIFE && kind != GK_TIMER_GLIDE;
+    return rank << 62 | aged << 61 | serial << 4 | (uint64_t)kind;
 }
 
 static inline gk_timer_kind gk_timer_kind_of(const gk_timer_record *timer) {
@@ -21,7 +23,7 @@ static inline gk_timer_kind gk_timer_kind_of(const gk_timer_record *timer) {
 }
 
 static inline uint64_t gk_timer_serial(const gk_timer_record *timer) {
-    return timer->order << 2 >> 6;
+    return timer->order << 3 >> 7;
 }
 
 /* What firing it takes from an update's allowance. Brief timers are what can hang an update. */

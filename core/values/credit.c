@@ -28,7 +28,8 @@ gk_params gk_with_credit_of(gk_world *world, uint64_t id, gk_params values) {
 gk_params gk_with_credit_left(gk_world *world, gk_index effect, gk_params captures) {
     gk_index source = gk_living_entity(world, gk_effect_at(world, effect)->source);
     return captures.count < GK_MAX_PARAMS
-               ? gk_with_credit_of(world, gk_body_of(world, source)->credit, captures)
+               ? gk_params_checked(
+                     world, gk_with_credit_of(world, gk_body_of(world, source)->credit, captures))
                : captures;
 }
 

@@ -1,5 +1,5 @@
-# Fuzz targets for saves, entity records, packets, sheets and recordings. Every build replays their
-# corpus, which holds each past find. scripts/dev/fuzz runs the fuzzers themselves.
+# Fuzz targets for saves, entity records, groups, packets, sheets and recordings. Every build replays
+# their corpus, which holds each past find. scripts/dev/fuzz runs the fuzzers themselves.
 if(NOT TARGET gasket_lua OR NOT gasket_lua_library)
   return()
 endif()
@@ -12,7 +12,7 @@ endfunction()
 
 gasket_add_fuzz_program(gasket_fuzz_replay replay.c)
 
-foreach(target IN ITEMS save record packet sheet recording)
+foreach(target IN ITEMS save record group packet sheet recording)
   file(GLOB corpus CONFIGURE_DEPENDS RELATIVE "${gasket_root}"
     "${CMAKE_CURRENT_SOURCE_DIR}/corpus/${target}/*")
   gasket_add_test(fuzz/${target} gasket_fuzz_replay ${target} ${corpus})

@@ -86,6 +86,8 @@ bool run_target(const char *target, const uint8_t *input, size_t size) {
         push_sealed(GK_ENVELOPE_SAVE, input, size);
     else if (strcmp(target, "record") == 0)
         push_sealed(GK_ENVELOPE_RECORD, input, size);
+    else if (strcmp(target, "group") == 0)
+        push_sealed(GK_ENVELOPE_GROUP, input, size);
     else if (strcmp(target, "packet") == 0)
         push_sealed(GK_ENVELOPE_PACKET, input, size);
     else

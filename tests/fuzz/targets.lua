@@ -73,6 +73,20 @@ function targets.record(bytes)
   return judge(entity, message, hash)
 end
 
+function targets.group(bytes)
+  assert(world:rollback(scene))
+  for _, e in ipairs(world:entities()) do
+    if e.name then
+      e:destroy()
+    end
+  end
+  world:spawn "Knight"
+  world:update(0)
+  local hash = world:hash()
+  local entity, message = world:import(bytes, { missing = "drop" })
+  return judge(entity, message, hash)
+end
+
 -- stylua: ignore
 local KINDS = {
   "attribute", "tag", "spawned", "destroyed", "hit", "effect_applied", "effect_ticked",

@@ -1,3 +1,4 @@
+local gasket = require "gasket"
 local check = require "tests.lua.support.check"
 local helpers = require "tests.lua.saving.helpers"
 local worlds = require "tests.lua.support.worlds"
@@ -47,9 +48,9 @@ local RULES = [[
     end
     local _, hit = cast:wait_any { hurt = { hit = "health", of = cast.target } }
     cast:wait_any { over = { ended = mark } }
-    cast.owner.params.knew = hit.source_id == hit.source.id
     maul:cancel()
     cast:wait_any { gone = { ended = wolf } }
+    cast.owner.params.knew = hit.source_id == hit.source.id
     cast.owner.params.struck = struck[cast.target]
   end }
   ability "Drain" { target = "any", target_cancel_when = "Safe",
@@ -96,11 +97,21 @@ local function party(world)
   return list
 end
 
--- An empty world numbers any group from 1, so equal groups give equal hashes.
-local function fingerprint(world)
+-- An empty world numbers any group from 1, so equal groups give equal saves.
+local function renumbered(world)
   local empty = worlds.new(RULES)
   assert(empty:import(world:export(party(world))))
-  return empty:hash()
+  return empty:save()
+end
+
+-- What is born after the move starts its `e:time()` at that of its world.
+local function differences(home, away, first_born)
+  local found = {}
+  for _, item in ipairs(assert(gasket.diff(renumbered(home), renumbered(away)))) do
+    local is_newborn = item.field == "lead" and item.entity >= first_born
+    found[#found + 1] = not is_newborn and item or nil
+  end
+  return found
 end
 
 local function log_hits(world)
@@ -131,7 +142,7 @@ describe("a group", function()
         home:update(2)
         away:update(2)
         assert.same(expected, heard)
-        assert.equal(fingerprint(home), fingerprint(away), "moved at " .. tenths / 10)
+        assert.same({}, differences(home, away, 3), "moved at " .. tenths / 10)
       end
       local params = away:find("hero").params
       assert.same({ 3, true }, { params.struck, params.knew })
@@ -157,6 +168,28 @@ describe("a group", function()
     assert.equal(boar:get "health", zones[1]:find("boar"):get "health")
     assert.equal(3, zones[1]:find("hero").params.struck)
     assert.is_true(zones[1]:find("hero").id < 1000)
+  end)
+
+  it("keeps the order of a summon's end and an expiry that fall together", function()
+    local function order_in(world)
+      local log = {}
+      world:on("effect_removed", function(_, reason)
+        log[#log + 1] = reason
+      end)
+      world:update(2)
+      return log
+    end
+    local home, away = worlds.new(RULES), worlds.new(RULES)
+    for _ = 1, 50 do
+      away:spawn()
+    end
+    local imp = home:spawn():summon(nil, { duration = 2 })
+    imp:apply "Haste":remove()
+    imp:apply "Mark"
+    imp:apply "Mark"
+    assert(away:import(home:export { imp }))
+    assert.same({ "destroyed", "destroyed" }, order_in(home))
+    assert.same({ "destroyed", "destroyed" }, order_in(away))
   end)
 
   it("gives its first entity, the new ids, and each entity's object", function()
@@ -192,26 +225,29 @@ describe("a group", function()
     assert.same({ hero, cub, bolt }, hero:group())
   end)
 
-  it("changes nothing at home, and can be saved, rolled back and recorded where it lands", function()
-    local home = start_hunt()
-    home:update(1)
-    local before, away = home:hash(), crowded_world()
-    local recorder = not worlds.recording and away:record { hash_every = 0 }
-    local snapshot, empty = away:snapshot(), away:hash()
-    local bytes = home:export(party(home))
-    assert.equal(before, home:hash())
-    assert(away:import(bytes))
-    assert(away:rollback(snapshot))
-    assert.equal(empty, away:hash())
-    assert(away:import(bytes))
-    local restored = helpers.moved(away, RULES)
-    away:update(9)
-    restored:update(9)
-    assert.equal(away:hash(), restored:hash())
-    if recorder then
-      assert.equal(away:hash(), worlds.replayed(recorder:bytes()).world:hash())
+  it(
+    "changes nothing at home, and can be saved, rolled back and recorded where it lands",
+    function()
+      local home = start_hunt()
+      home:update(1)
+      local before, away = home:hash(), crowded_world()
+      local recorder = not worlds.recording and away:record { hash_every = 0 }
+      local snapshot, empty = away:snapshot(), away:hash()
+      local bytes = home:export(party(home))
+      assert.equal(before, home:hash())
+      assert(away:import(bytes))
+      assert(away:rollback(snapshot))
+      assert.equal(empty, away:hash())
+      assert(away:import(bytes))
+      local restored = helpers.moved(away, RULES)
+      away:update(9)
+      restored:update(9)
+      assert.equal(away:hash(), restored:hash())
+      if recorder then
+        assert.equal(away:hash(), worlds.replayed(recorder:bytes()).world:hash())
+      end
     end
-  end)
+  )
 
   it("is refused whole", function()
     local home, hero = start_hunt()
@@ -297,7 +333,7 @@ describe("a group", function()
         away:spawn()
       end
       local sum = 0
-      for friend, number in pairs(require("gasket").copy(guest.params.friends)) do
+      for friend, number in pairs(gasket.copy(guest.params.friends)) do
         assert.is_false(friend:valid())
         sum = sum + number
       end
@@ -312,7 +348,7 @@ describe("a group", function()
       local other = away:spawn(nil, { name = "lord" })
       local guest = assert(away:import(home:export(wolf:group())))
       assert.equal(other, guest.owner)
-      assert.equal(other, guest:effect("Rot").source)
+      assert.equal(other, guest:effects("Rot")[1].source)
       assert.equal(other, guest:apply("Mark", { source = guest:group()[2] }).credit)
     end)
 
