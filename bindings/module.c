@@ -89,14 +89,24 @@ static void gkl_detect_luajit(lua_State *L, gkl_module *module) {
     lua_settop(L, top);
 }
 
+static void gkl_detect_tarantool(lua_State *L, gkl_module *module) {
+    int top = lua_gettop(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, "_LOADED");
+    if (lua_istable(L, -1) && lua_istable(L, gkl_push_field(L, top + 1, "tarantool")))
+        module->fiber_id = gkl_keep_library_function(L, "fiber", "id");
+    lua_settop(L, top);
+}
+
 static gkl_module *gkl_new_module(lua_State *L) {
     lua_pushlightuserdata(L, (void *)&gkl_module_key);
     gkl_module *module = (gkl_module *)lua_newuserdata(L, sizeof *module);
     memset(module, 0, sizeof *module);
     module->record_error = gkl_record_error;
+    gkl_open_threads(L, module);
     gkl_open_locale(L, module);
     lua_rawset(L, LUA_REGISTRYINDEX);
     gkl_detect_luajit(L, module);
+    gkl_detect_tarantool(L, module);
     module->gethook = gkl_keep_library_function(L, "debug", "gethook");
     lua_pushboolean(L, 0);
     module->hook_function = luaL_ref(L, LUA_REGISTRYINDEX);

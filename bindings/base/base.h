@@ -27,6 +27,12 @@ gkl_type gkl_type_of(lua_State *L, const gkl_module *module, int index);
 /* Raises unless the value has that type and is of that world. `what` is such as "the target". */
 gkl_handle *gkl_check_handle(lua_State *L, gkl_world *world, int index, gkl_type type,
                              const char *what);
+/* For each call from Lua, before it looks at a frame, a run or a stand-in. */
+void gkl_check_thread(lua_State *L, gkl_module *module);
+static inline void gkl_notice_thread(lua_State *L, gkl_module *module) {
+    if (L != module->thread)
+        gkl_check_thread(L, module);
+}
 /* Raises unless the value is a world. */
 gkl_world *gkl_check_world(lua_State *L, int index);
 static inline const void *gkl_metatable_identity(lua_State *L, int index) {

@@ -50,11 +50,23 @@ static void gkl_note_interruption(lua_State *L) {
         module->interrupted = true;
 }
 
+static void gkl_explain_yield(lua_State *L) {
+    static const char advice[] =
+        " (a world runs its handlers to their end, so a host function or a listener cannot yield a "
+        "coroutine: queue the work, and do it once the world's call has returned)";
+    const char *text = lua_tostring(L, -1);
+    if (strstr(text, "attempt to yield across") && !strstr(text, advice)) {
+        lua_pushstring(L, advice);
+        lua_concat(L, 2);
+    }
+}
+
 void gkl_add_traceback(lua_State *L, lua_State *thread) {
     lua_Debug info;
     int shown = 0;
     gkl_error_to_text(L);
     gkl_note_interruption(L);
+    gkl_explain_yield(L);
     for (int level = 0; level < GKL_LEVELS_SEARCHED && lua_getstack(thread, level, &info);
          level++) {
         lua_getinfo(thread, "Sln", &info);
@@ -100,6 +112,8 @@ void gkl_error(lua_State *L, const char *format, ...) {
     const char *method = gkl_running_method(L);
     gkl_module *module = gkl_find_module(L);
 
+    if (module && module->fiber_id)
+        (void)module->follow_thread(L, module);
     luaL_checkstack(L, 8, NULL);
     lua_pushstring(L, method ? method : "");
     lua_pushstring(L, method ? ": " : "");

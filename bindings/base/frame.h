@@ -25,7 +25,8 @@ typedef struct gkl_frame {
     struct gkl_run *outer_run;
     gkl_world *world;
     gkl_world *outer_world; /* of its world's stand-in */
-    lua_State *thread;
+    lua_State *thread, *outer_thread;
+    int64_t fiber;
     int64_t budget; /* 0 when unguarded */
     int64_t spent, allowed, outer_steps;
     int64_t grown, memory_seen, longest; /* bytes */
@@ -35,6 +36,13 @@ typedef struct gkl_frame {
     gkl_stop stop;
     char place[GKL_PLACE_SIZE]; /* where it was stopped */
     const char *cause;          /* of a misuse or a mismatch */
+    struct {
+        struct gkl_frame *next;
+        struct gkl_run *run;
+        gkl_world *world; /* of the stand-in */
+        int64_t steps;
+        bool in_c_locale;
+    } parked; /* what it had when its fiber gave way to another */
 } gkl_frame;
 
 typedef enum gkl_waiting {
@@ -73,7 +81,7 @@ static inline gkl_run *gkl_current_run(const gkl_world *world) {
 /* Whether the host itself is calling, outside any batch or load. */
 static inline bool gkl_is_idle(const gkl_world *world) {
     return gk_current_caller(world->core) == GK_CALLER_HOST && !world->loading && !world->batches &&
-           !gkl_current_run(world);
+           !gkl_current_run(world) && !world->parked_frames;
 }
 
 /* Tells rule files' code whose script is running, if any. */

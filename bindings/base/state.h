@@ -43,6 +43,15 @@ typedef struct gkl_module {
     struct gkl_frame *frame;    /* the innermost call into Lua, or NULL */
     struct gkl_run *run;        /* the cast whose calls are being journaled, or NULL */
     void (*record_error)(lua_State *L, struct gkl_run *run); /* in the call that is open */
+    /* See frames/threads.c. */
+    lua_State *thread; /* one that may call, in `fiber`, with no more checks; or NULL */
+    bool (*follow_thread)(lua_State *L, struct gkl_module *module); /* false for a stray script */
+    int script_threads;       /* registry reference to a weak set */
+    int fiber_id;             /* the same to Tarantool's fiber.id, or 0 */
+    int64_t fiber;            /* whose `frame` and `run` are */
+    struct gkl_frame *parked; /* the innermost frames of the other fibers */
+    int parked_hooks;         /* those of their frames that a debug hook counts */
+
     bool interrupted; /* on LuaJIT, Ctrl-C has landed in rule code */
     /* The worlds' own memory: now, as the collector was last told, and after it last ran whole. */
     size_t core_bytes, core_bytes_told, core_bytes_kept;
@@ -98,6 +107,8 @@ typedef enum gkl_stored {
     GKL_TAGGED,        /* the metatable of hits and adjust subjects */
     GKL_KEPT_ENTITIES, /* from here on they start as nil */
     GKL_WORLD_PARAMS,
+    GKL_ERROR_HANDLER, /* these two are for calls/gateway.c */
+    GKL_JOB_RUNNER,
     GKL_PENDING,
     GKL_FORMER_THREAD, /* the one that a replay is to replace */
     GKL_STARTING,      /* the coroutine being started or rebuilt */
@@ -124,6 +135,7 @@ typedef struct gkl_world {
     lua_State *store;
     int64_t budget; /* 0 for no watchdog */
     int loading, batches;
+    int parked_frames; /* of a fiber that sleeps in the middle of a call */
     bool always_replay;
     bool closes_scripts; /* one may have `<close>` variables */
     bool binds_fields;   /* an attribute has had a `get`, so a read may run Lua */

@@ -49,10 +49,16 @@ gkl_handle *gkl_check_handle(lua_State *L, gkl_world *world, int index, gkl_type
     return handle;
 }
 
+void gkl_check_thread(lua_State *L, gkl_module *module) {
+    if (!module->follow_thread(L, module))
+        gkl_error(L, "this coroutine is a cast's script, and only its world may resume it");
+}
+
 gkl_world *gkl_check_world(lua_State *L, int index) {
-    const gkl_module *module = gkl_find_module(L);
+    gkl_module *module = gkl_find_module(L);
     if (!module || gkl_type_of(L, module, index) != GKL_WORLD)
         gkl_type_error(L, index, "the world", "a world");
+    gkl_notice_thread(L, module);
     gkl_world *world = ((gkl_handle *)lua_touserdata(L, index))->world;
     if ((void *)world == world->stand_in)
         return world->stand_in->home;

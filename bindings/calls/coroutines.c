@@ -85,6 +85,7 @@ static void gkl_init_launch(gkl_launch *launch, gkl_world *world, gk_cast cast) 
 static void gkl_push_spare_thread(lua_State *L, gkl_world *world) {
     if (world->idle_coroutines == 0) {
         lua_newthread(L);
+        gkl_note_script_thread(L, world->module);
         return;
     }
     lua_rawgeti(world->store, GKL_IDLE_COROUTINES, world->idle_coroutines);
@@ -144,6 +145,7 @@ static int gkl_resume_script(gkl_launch *launch, int arguments) {
     world->running = run;
     gkl_announce_run(world, run);
     int outcome = gkl_resume(launch->thread, arguments);
+    gkl_return_to_fiber(world->module, run->frame.fiber);
     world->running = outer;
     gkl_announce_run(world, outer);
     gkl_leave_frame(&run->frame);
@@ -351,6 +353,9 @@ gk_status gkl_run_script(gkl_world *world, gk_call *call, bool hooked) {
     } else {
         gkl_mend_point mend_point = {false, 0};
         launch.thread = gkl_find_coroutine(world, call->cast);
+        /* The host has resumed or closed it. */
+        if (launch.thread && lua_status(launch.thread) != LUA_YIELD)
+            launch.thread = NULL;
         if (!launch.thread && gkl_is_replayable(world, call->cast) &&
             gkl_rebuild_script(world, call->cast, &mend_point))
             launch.thread = gkl_find_coroutine(world, call->cast);

@@ -34,6 +34,8 @@ static void gkl_pass_event_on(lua_State *L, const gkl_module *module, lua_Debug 
 
 static void gkl_hook(lua_State *L, lua_Debug *event) {
     gkl_module *module = gkl_find_module(L);
+    if (module->fiber_id && event->event == LUA_HOOKCOUNT && L != module->thread)
+        (void)module->follow_thread(L, module);
     gkl_frame *frame = module->frame;
     if (event->event != LUA_HOOKCOUNT) {
         gkl_pass_event_on(L, module, event);
@@ -56,7 +58,8 @@ static void gkl_note_host_hook(gkl_module *module, lua_State *thread) {
 void gkl_set_hook(gkl_module *module, lua_State *thread, int step) {
     bool is_ours = lua_gethook(thread) == gkl_hook;
     if (module->is_luajit && !step) {
-        if (is_ours)
+        /* A fiber that sleeps in such a function must wake to find the hook. */
+        if (is_ours && !module->parked_hooks)
             lua_sethook(thread, module->host_hook, module->host_hook_mask, module->host_hook_count);
         return;
     }

@@ -8,12 +8,17 @@
 
 void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool guarded);
 void gkl_leave_frame(gkl_frame *frame);
+/* What rule files count down. */
+int64_t gkl_steps_left(gkl_world *world);
+void gkl_set_steps_left(gkl_world *world, int64_t left);
 /* Sets the counts of steps and of bytes, as at a wait that a replay passes over. */
 void gkl_start_counting(gkl_frame *frame, int64_t spent, int64_t grown);
 /* For the innermost frame. */
 int64_t gkl_steps_spent(const gkl_frame *frame);
 /* Lets off the memory that has been taken since the watchdog last looked. */
 void gkl_excuse_growth(gkl_frame *frame);
+/* Looks at Lua's memory, and returns by how many bytes it has grown since the last look. */
+int64_t gkl_note_growth(lua_State *L, gkl_frame *frame);
 /* Stops a guarded frame that is past a limit, or would be with more bytes. Returns by how many
  * Lua's memory has grown since the last look. */
 int64_t gkl_check_frame(lua_State *L, gkl_frame *frame, int64_t wanted);
@@ -25,6 +30,23 @@ enum {
 };
 void gkl_describe_stop(const gkl_frame *frame, char text[GKL_STOP_TEXT_SIZE]);
 int gkl_native_refill(lua_State *L);
+
+/* threads.c */
+
+/* Never raises. */
+void gkl_switch_fiber(gkl_module *module, int64_t fiber);
+/* After any Lua code, which may have slept while other fibers called. */
+static inline void gkl_return_to_fiber(gkl_module *module, int64_t fiber) {
+    if (module->fiber != fiber)
+        gkl_switch_fiber(module, fiber);
+}
+/* Raises that another fiber is in the middle of a call to the world, and where. */
+GKL_NORETURN void gkl_refuse_busy(lua_State *L, const gkl_world *world);
+/* lua_pcall for all results, of host code during which other fibers must keep out of the world. */
+int gkl_pcall_in_world(lua_State *L, gkl_world *world, int arguments);
+/* For the new coroutine on top of the stack. */
+void gkl_note_script_thread(lua_State *L, const gkl_module *module);
+void gkl_open_threads(lua_State *L, gkl_module *module);
 
 /* debug_hook.c */
 

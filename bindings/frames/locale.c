@@ -79,11 +79,14 @@ bool gkl_use_c_locale(gkl_module *module, bool wanted) {
 static int gkl_call_in_locale(lua_State *L, bool is_c) {
     gkl_module *module = gkl_find_module(L);
     luaL_checkany(L, 1);
+    gkl_notice_thread(L, module);
+    int64_t fiber = module->fiber;
     if (gkl_use_c_locale(module, is_c) == is_c) {
         lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
         return lua_gettop(L);
     }
     int outcome = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    gkl_return_to_fiber(module, fiber);
     gkl_use_c_locale(module, !is_c);
     if (outcome != 0)
         gkl_throw(L);

@@ -42,11 +42,17 @@ void gkl_resolve_stand_in(lua_State *L, gkl_world *world, int index) {
 /* Upvalues: the world and the function. */
 static int gkl_call_bound(lua_State *L) {
     gkl_world *world = (gkl_world *)lua_touserdata(L, lua_upvalueindex(1));
+    gkl_notice_thread(L, world->module);
+    if (world->parked_frames)
+        gkl_refuse_busy(L, world);
     lua_pushvalue(L, lua_upvalueindex(2));
     lua_insert(L, 1);
-    gkl_world *before = gkl_stand_in_for(world->stand_in, world);
-    int outcome = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
-    gkl_stand_in_for(world->stand_in, before);
+    /* A frame points the stand-in itself, and can put it back while its fiber sleeps. */
+    bool gets_frame = world->module->fiber_id && !world->module->frame;
+    gkl_world *before = gets_frame ? NULL : gkl_stand_in_for(world->stand_in, world);
+    int outcome = gkl_pcall_in_world(L, world, lua_gettop(L) - 1);
+    if (before)
+        gkl_stand_in_for(world->stand_in, before);
     if (outcome != 0)
         gkl_throw(L);
     return lua_gettop(L);

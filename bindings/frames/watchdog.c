@@ -14,14 +14,14 @@ enum {
 };
 static const int64_t gkl_memory_limit = (int64_t)GKL_MEMORY_LIMIT_MIB << 20;
 
-static int64_t gkl_steps_left(gkl_world *world) {
+int64_t gkl_steps_left(gkl_world *world) {
     lua_rawgeti(world->store, GKL_RUNTIME, GKL_RUNTIME_STEPS);
     int64_t left = (int64_t)lua_tointeger(world->store, -1);
     lua_pop(world->store, 1);
     return left;
 }
 
-static void gkl_set_steps_left(gkl_world *world, int64_t left) {
+void gkl_set_steps_left(gkl_world *world, int64_t left) {
     lua_pushinteger(world->store, (lua_Integer)left);
     lua_rawseti(world->store, GKL_RUNTIME, GKL_RUNTIME_STEPS);
 }
@@ -65,7 +65,7 @@ void gkl_stop_frame(lua_State *L, gkl_frame *frame, gkl_stop why) {
     gkl_throw(L);
 }
 
-static int64_t gkl_note_growth(lua_State *L, gkl_frame *frame) {
+int64_t gkl_note_growth(lua_State *L, gkl_frame *frame) {
     int64_t now = (int64_t)lua_gc(L, LUA_GCCOUNT, 0) << 10;
     int64_t growth = frame->memory_seen == GKL_NOT_SEEN ? 0 : now - frame->memory_seen;
     frame->memory_seen = now;
@@ -130,7 +130,9 @@ void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool
     frame->world = world;
     if (world->stand_in)
         frame->outer_world = gkl_stand_in_for(world->stand_in, world);
-    frame->thread = thread;
+    frame->outer_thread = module->thread;
+    frame->thread = module->thread = thread;
+    frame->fiber = module->fiber;
     frame->budget = guarded ? world->budget : 0;
     frame->hook_step = 0;
     frame->hit_lacks_source = false;
@@ -149,6 +151,8 @@ void gkl_enter_frame(gkl_frame *frame, gkl_world *world, lua_State *thread, bool
 void gkl_leave_frame(gkl_frame *frame) {
     gkl_module *module = frame->world->module;
     gkl_frame *outer = frame->outer;
+    gkl_return_to_fiber(module, frame->fiber);
+    module->thread = frame->outer_thread;
     if (frame->world->stand_in)
         gkl_stand_in_for(frame->world->stand_in, frame->outer_world);
     module->frame = outer;

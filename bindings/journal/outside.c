@@ -51,14 +51,25 @@ static bool gkl_call_unjournaled(lua_State *L, gkl_world *world, int arguments, 
     gkl_module *module = world->module;
     gkl_run *run = gkl_current_run(world);
     bool raised = false, was_in_c_locale = gkl_use_c_locale(module, runs_rules);
+    int64_t fiber = module->fiber;
+    /* What other fibers allocate meanwhile is not held against the rules. */
+    gkl_frame *sleeper = module->fiber_id ? module->frame : NULL;
+    if (sleeper)
+        (void)gkl_note_growth(L, sleeper);
     if (run) {
         module->run = NULL;
         raised = lua_pcall(L, arguments, LUA_MULTRET, 0) != 0;
-        module->run = run;
     } else {
         /* Unprotected, so that a traceback has the host's lines. */
         lua_call(L, arguments, LUA_MULTRET);
     }
+    gkl_return_to_fiber(module, fiber);
+    if (run)
+        module->run = run;
+    if (sleeper && !runs_rules)
+        gkl_excuse_growth(sleeper);
+    if (sleeper)
+        (void)gkl_note_growth(L, sleeper);
     gkl_use_c_locale(module, was_in_c_locale);
     luaL_checkstack(L, 8, NULL);
     return raised;

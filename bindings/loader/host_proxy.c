@@ -20,6 +20,7 @@ enum {
 
 static gkl_world *gkl_proxy_world(lua_State *L) {
     gkl_world *world = (gkl_world *)lua_touserdata(L, lua_upvalueindex(GKL_UP_WORLD));
+    gkl_notice_thread(L, world->module);
     return world->core ? world : gkl_check_world(L, lua_upvalueindex(GKL_UP_WORLD));
 }
 

@@ -50,10 +50,20 @@ static GKL_NOINLINE int gkl_answer_when_closed(lua_State *L, const gkl_bound_mem
     return 1;
 }
 
+/* A host may name an entity of a busy world, as in a log. */
+static GKL_NOINLINE void gkl_check_harmless(lua_State *L, const gkl_bound_member *member,
+                                            const gkl_world *world) {
+    if (strcmp(member->name, "id") != 0 && strcmp(member->name, "__tostring") != 0)
+        gkl_refuse_busy(L, world);
+}
+
 static inline int gkl_call_member(lua_State *L, const gkl_bound_member *member) {
     gkl_handle *self = (gkl_handle *)lua_touserdata(L, 1);
     if (!self || gkl_metatable_identity(L, 1) != member->owner->identity)
         gkl_wrong_self(L, member);
+    gkl_notice_thread(L, self->world->module);
+    if (self->world->parked_frames)
+        gkl_check_harmless(L, member, self->world);
     if (!self->world->core)
         return gkl_answer_when_closed(L, member);
     gkl_notice_debugger(L, self->world->module);

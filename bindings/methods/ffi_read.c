@@ -22,8 +22,8 @@ static double gkl_peek_number(const gkl_handle *entity, const char *text) {
     const gkl_world *world = entity->world;
     gk_name name = gkl_name_at(world, text);
     gk_value value;
-    if (!world->core || world->module->frame || world->binds_fields || !name ||
-        gk_get(world->core, entity->as.entity, name, &value) != GK_OK ||
+    if (!world->core || world->module->frame || world->parked_frames || world->binds_fields ||
+        !name || gk_get(world->core, entity->as.entity, name, &value) != GK_OK ||
         (value.type != GK_TYPE_NUMBER && value.type != GK_TYPE_INTEGER))
         return (double)NAN;
     return gk_to_number(value);

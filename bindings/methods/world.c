@@ -103,7 +103,7 @@ static int gkl_world_batch(lua_State *L, gkl_handle *self) {
 
     int *batches = run ? &run->batches : &world->batches;
     ++*batches;
-    int outcome = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+    int outcome = gkl_pcall_in_world(L, world, lua_gettop(L) - 2);
     --*batches;
     if (live)
         status = gk_end_batch(world->core);
