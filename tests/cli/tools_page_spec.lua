@@ -35,6 +35,9 @@ describe("the manual", function()
 
   for _, path in ipairs {
     "docs/tools.md",
+    "docs/scenarios.md",
+    "docs/fights.md",
+    "docs/balance-tutorial.md",
     "docs/replays.md",
     "docs/balance.md",
     "docs/expectations.md",
@@ -44,6 +47,9 @@ describe("the manual", function()
       desk.sh(
         "mkdir examples && cp -r " .. desk.quote(desk.ROOT .. "/examples/duel") .. " examples"
       )
+      if path == "docs/balance-tutorial.md" then
+        desk.sh("cp " .. desk.quote(desk.ROOT .. "/examples/raid") .. "/* .")
+      end
       for source, name in page:gmatch "```lua\n(%-%- (%S+)\n.-)```" do
         desk.write { [name] = source }
       end
@@ -51,9 +57,8 @@ describe("the manual", function()
         desk.write { [name] = sheet }
       end
       local commands = commands_of(page)
-      assert.is_true(
-        #commands > (({ ["docs/expectations.md"] = 0, ["docs/balance.md"] = 1 })[path] or 5)
-      )
+      assert.equal(select(2, page:gsub("\n%$ ", "")), #commands)
+      assert.is_true(#commands > 0)
       for _, command in ipairs(commands) do
         desk.write { stdin = command.input }
         desk.sh("(" .. command.line .. ") <stdin >stdout 2>&1")
