@@ -180,7 +180,9 @@ static int gkl_invoke(lua_State *L, gkl_world *world, void *data) {
         lua_insert(L, 1);
         ((gkl_tagged *)lua_touserdata(L, 1))->is_open = true;
     }
+    int64_t fiber = world->module->fiber;
     lua_call(L, arguments, 2);
+    gkl_return_to_fiber(world->module, fiber);
     if (has_open_hit) {
         gkl_close_hit(L, world, 1, invocation->call->hit);
         lua_remove(L, 1);

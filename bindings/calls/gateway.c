@@ -2,16 +2,11 @@
  *
  * Each level of nesting has a thread of its own, which is idle whenever it is entered. So
  * entering one never allocates or raises, and does not depend on whichever coroutine made the
- * call or registered the function. */
+ * call or registered the function. An idle thread is empty, so that a host which has seen it as the
+ * running coroutine cannot resume it. */
 #include "calls/calls.h"
 
 #include <stdio.h>
-
-/* What an idle thread holds. */
-enum {
-    GKL_THREAD_HANDLER = 1,
-    GKL_THREAD_RUNNER
-};
 
 static int gkl_handle_error(lua_State *L) {
     gkl_add_traceback(L, L);
@@ -31,10 +26,13 @@ void gkl_add_call_thread(lua_State *L, gkl_world *world, int depth) {
     lua_State *thread = lua_newthread(L);
     lua_rawseti(L, -2, depth + 1);
     lua_pop(L, 1);
-    lua_pushcfunction(L, gkl_handle_error);
-    lua_pushlightuserdata(L, world);
-    lua_pushcclosure(L, gkl_run_job, 1);
-    lua_xmove(L, thread, 2);
+    if (depth == 0) {
+        lua_pushcfunction(L, gkl_handle_error);
+        gkl_store(L, world, GKL_ERROR_HANDLER);
+        lua_pushlightuserdata(L, world);
+        lua_pushcclosure(L, gkl_run_job, 1);
+        gkl_store(L, world, GKL_JOB_RUNNER);
+    }
     world->call_threads[depth] = thread;
 }
 
@@ -72,18 +70,18 @@ static gk_status gkl_fail_call(gkl_frame *frame, int outcome, const gkl_callback
     return gk_fail(frame->world->core, text);
 }
 
-/* Calls what has been pushed on the next thread. */
+/* Calls what has been pushed on the next thread, above the error handler. */
 static gk_status gkl_call_on_thread(gkl_world *world, const gkl_job *job, int arguments) {
     gkl_frame frame;
     lua_State *thread = world->call_threads[world->depth++];
     gkl_enter_frame(&frame, world, thread, job->guarded);
-    int outcome = lua_pcall(thread, arguments, 0, job->no_traceback ? 0 : GKL_THREAD_HANDLER);
+    int outcome = lua_pcall(thread, arguments, 0, job->no_traceback ? 0 : 1);
     gkl_leave_frame(&frame);
     world->depth--;
-    if (outcome == 0 && frame.stop == GKL_RUNNING)
-        return GK_OK;
-    gk_status status = gkl_fail_call(&frame, outcome, job->culprit);
-    lua_settop(thread, GKL_THREAD_RUNNER);
+    gk_status status = outcome == 0 && frame.stop == GKL_RUNNING
+                           ? GK_OK
+                           : gkl_fail_call(&frame, outcome, job->culprit);
+    lua_settop(thread, 0);
     return status;
 }
 
@@ -92,7 +90,9 @@ gk_status gkl_protect(gkl_world *world, const gkl_job *job) {
     if (!thread)
         return gk_fail(world->core, "hooks that call hooks are nested past the limit of 100");
     world->job = job;
-    lua_pushvalue(thread, GKL_THREAD_RUNNER);
+    lua_pushvalue(world->store, GKL_ERROR_HANDLER);
+    lua_pushvalue(world->store, GKL_JOB_RUNNER);
+    lua_xmove(world->store, thread, 2);
     return gkl_call_on_thread(world, job, 0);
 }
 
@@ -106,10 +106,11 @@ bool gkl_try_direct_call(gkl_world *world, const gkl_callback *callback, const g
     if (world->depth >= GKL_MAX_NESTING || !world->call_threads[world->depth + 1])
         return false;
     lua_State *thread = world->call_threads[world->depth];
+    gkl_push_stored(thread, world, GKL_ERROR_HANDLER);
     gkl_push_callback(thread, callback);
     int arguments = gkl_push_ready_arguments(thread, world, callback, call);
     if (arguments < 0) {
-        lua_settop(thread, GKL_THREAD_RUNNER);
+        lua_settop(thread, 0);
         return false;
     }
     gkl_job job = {NULL, NULL, callback->guarded, false, callback};

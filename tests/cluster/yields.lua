@@ -68,7 +68,7 @@ local function open_room(name, naps, rules)
       fiber.yield()
     end
   end
-  room.host = {}
+  room.nap, room.host = nap, {}
   function room.host.ask(question)
     nap()
     return question:upper()
@@ -139,7 +139,8 @@ end
 
 case("another fiber is kept out of a handler's world, and told where that sleeps", function(red)
   together(sending(red, "Ask"), refused(red), function()
-    contains(select(2, pcall(red.world.save, red.world)), "rules.lua:4: fiber")
+    local line = debug.getinfo(red.nap, "S").linedefined + 2
+    contains(select(2, pcall(red.world.save, red.world)), "yields.lua:" .. line .. ": fiber")
   end)
   equal(90, red.e:get "health")
 end)
@@ -259,24 +260,33 @@ case("a fiber that is cancelled leaves its world free", function(red)
   equal(100, red.e:get "health")
 end)
 
-case("a reload passes over a busy world, and moves it later", function(red, blue, rules)
-  local before = RULES
+case("a reload is refused while a world is busy", function(red, _, rules)
+  local owner = rules or red.world
+  together(sending(red, "Ask"), function()
+    contains(select(2, pcall(owner.reload, owner)), "not allowed")
+  end)
+  equal(90, red.e:get "health")
+end)
+
+case("a reload that sleeps in `read` changes no world under a handler", function(red, blue, rules)
+  local before, owner = RULES, rules or red.world
   function red.host.ask()
     fiber.sleep(0.05)
     return ""
   end
-  together(sending(red, "Ask"), function()
-    RULES = RULES:gsub("add = %-10", "add = -20")
-    equal(false, (pcall(red.world.reload, red.world)))
-    assert((rules or blue.world):reload())
-    blue.e:apply "Cut"
-  end)
-  equal(90, red.e:get "health")
-  equal(80, blue.e:get "health")
-  assert((rules or red.world):reload())
+  RULES = RULES:gsub("add = %-10", "add = -20")
+  local sent
+  together(function()
+    pcall(owner.reload, owner)
+  end, function()
+    sent = pcall(red.e.send, red.e, "Ask")
+  end, sending(blue, "Nap"))
+  equal(sent and 90 or 100, red.e:get "health")
+  equal("blue", blue.world.params.answer)
+  assert(owner:reload())
   RULES = before
   red.e:apply "Cut"
-  equal(70, red.e:get "health")
+  equal(sent and 70 or 80, red.e:get "health")
 end)
 
 os.exit(failures == 0 and 0 or 1)
