@@ -18,6 +18,12 @@ local type = type
 ---@field node_of table<any, gasket.Node>
 ---@field numbers integer
 ---@field size integer How many values it has.
+---@field last_fold? gasket.LastFold If that held only numbers.
+
+---@class gasket.LastFold
+---@field [integer] any
+---@field count integer
+---@field note string
 
 local SCALARS = { number = true, string = true, boolean = true }
 

@@ -6,6 +6,8 @@ local subtypes = require "gasket.casts.subtypes"
 
 local next, rawequal, select, type = next, rawequal, select, type
 
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
 local fold = {}
 
 local NIL, SEEN, OLD, NEW, CONSTANT, HANDLE, METATABLE, SEAL = 0, 1, 2, 3, 4, 5, 6, 7
@@ -246,6 +248,7 @@ end
 ---@param ordinal integer
 ---@param due integer
 ---@return integer position
+---@return string note
 local function send(writer, base, ordinal, due)
   for slot, code in next, writer.retyped do
     writer.codes[writer.numbers + slot] = code
@@ -255,7 +258,23 @@ local function send(writer, base, ordinal, due)
   local position =
     native.write_fold(writer.runtime.world, base, ordinal, writer.list, writer.count, note)
   put_writer_back(writer)
-  return position
+  return position, note
+end
+
+---Most loops can change nothing but a few numbers, so their last fold serves again with those.
+---@param last gasket.LastFold
+---@param at integer
+---@param value any
+---@param ... any
+---@return boolean
+local function renumber(last, at, value, ...)
+  if at > last.count then
+    return true
+  elseif type(value) ~= "number" or subtypes.of(value) ~= subtypes.of(last[at]) then
+    return false
+  end
+  last[at] = value
+  return at == last.count or renumber(last, at + 2, ...)
 end
 
 ---Cuts the journal back to the loop's baseline, and adds a fold.
@@ -265,12 +284,24 @@ end
 ---@return integer? position The journal's size, or nil if something cannot be written.
 ---@return integer? due How many bytes must follow before the next fold.
 function fold.write(loop, small, ...)
+  local baseline = loop.baseline --[[@as gasket.Baseline]]
+  local last = baseline.last_fold
+  if last and renumber(last, VARIABLES + 2, ...) then
+    last[SERIAL] = loop.script.serial
+    local world = loop.runtime.world
+    return native.write_fold(world, loop.base, loop.ordinal, last, last.count, last.note), 0
+  end
   local writer, size = list_changes(loop, false, ...)
   if writer.failed then
     return nil
   end
   local due = size > small and size or 0
-  return send(writer, loop.base, loop.ordinal, due), due
+  local position, note = send(writer, loop.base, loop.ordinal, due)
+  baseline.last_fold = nil
+  if size == 0 and writer.objects == 0 and writer.numbers == loop.settable then
+    baseline.last_fold = { count = writer.count, note = note, unpack(writer.list, 1, writer.count) }
+  end
+  return position, due
 end
 
 ---Adds a fold to the journal's end, if anything has changed.
