@@ -100,16 +100,25 @@ static bool gkl_write_params(lua_State *L, gkl_run *run, int index) {
     return plain;
 }
 
+/* A hit's fields, on top of the stack, are written without their `source_id`. That is taken from
+ * the mark, whose id follows a move to another world. */
+static void gkl_set_source_id(lua_State *L, uint64_t source) {
+    if (source == GK_UNKNOWN_SOURCE)
+        lua_pushnil(L);
+    else
+        gkl_push_integer(L, (int64_t)source);
+    lua_setfield(L, -2, "source_id");
+}
+
 static bool gkl_write_hit(lua_State *L, gkl_run *run, int index) {
     uint64_t source;
     if (!lua_checkstack(L, 8) || !gkl_push_hit_fields(L, run->frame.world, index, &source))
         return false;
-    /* It is worked out again from the mark's id, which follows a move to another world. */
-    lua_pushnil(L);
-    lua_setfield(L, -2, "source_id");
+    gkl_set_source_id(L, GK_UNKNOWN_SOURCE);
     gk_value id = gk_integer((int64_t)source);
     gkl_append_marked(run, GKL_MARK_HIT, &id, 1);
     bool plain = gkl_write_plain(L, run, lua_gettop(L), false);
+    gkl_set_source_id(L, source);
     lua_pop(L, 1);
     return plain;
 }
@@ -422,6 +431,7 @@ static bool gkl_read_nested(lua_State *L, gkl_run *run, int depth) {
         if (depth == GKL_DEEPEST_DATA || !gkl_take_integer(run, &number) ||
             !gkl_read_nested(L, run, depth + 1) || !lua_istable(L, -1))
             return false;
+        gkl_set_source_id(L, (uint64_t)number);
         gkl_make_hit_of_fields(L, run->frame.world, (uint64_t)number);
         return true;
     case GKL_MARK_FLOAT:
