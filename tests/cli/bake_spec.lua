@@ -128,6 +128,18 @@ describe("gasket bake", function()
     contains(desk.run(0, "check a.lua"), "rules.lua:2: warning:")
   end)
 
+  it("leaves the inspector the originals' source", function()
+    desk.write { ["rules.lua"] = 'attribute "a" {}\n' }
+    desk.run(0, "bake rules.lua -o a.lua")
+    local world = require("gasket").world()
+    assert(world:load_rules("rules.lua", desk.read "a.lua"))
+    local player = assert(require("gasket").replay(assert(world:record()):bytes()))
+    assert.equal(
+      'attribute "a" {}\n',
+      require("gasket_cli.inspect.places").text(player, "rules.lua")
+    )
+  end)
+
   it("writes nothing for rules with a mistake, and never over another file", function()
     desk.write { ["rules.lua"] = 'attribute "a" {}', ["bad.lua"] = 'attribute "a" { mxa = 1 }' }
     contains(refusal("bake rules.lua -o rules.lua"), "will not write")

@@ -25,7 +25,7 @@ function Grid.refuse(cause)
   error({ cause = cause }, 0)
 end
 
----@param read fun(...): gasket.Grid
+---@param read function Returns a grid.
 ---@param ... any
 ---@return gasket.Grid? grid
 ---@return string? cause

@@ -22,7 +22,12 @@ end
 ---@param file string
 ---@return string|nil
 function places.text(player, file)
-  local bytes = player:files()[file]
+  local files, entries = player:files()
+  local bytes = files[file]
+  for _, entry in ipairs(entries) do
+    local baked = private.baked.is(files[entry] or "") and private.baked.read(files[entry])
+    bytes = baked and baked.files[file] or bytes
+  end
   return bytes and (private.decode(bytes) or bytes):gsub("\r\n?", "\n") or nil
 end
 

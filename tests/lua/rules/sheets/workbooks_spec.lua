@@ -77,12 +77,15 @@ with_libraries("a workbook from LibreOffice", function()
   end)
 
   it("defines archetypes and curves, and is held by a recording", function()
-    local world = project.loaded({
-      ["rules.lua"] = [[attribute "health" {} attribute "armor" {}
-        load_archetypes("Book.XLSX", { sheet = "Units" })
-        load_curves("Book.XLSX", { sheet = "Growth" })]],
-      ["Book.XLSX"] = BOOK,
-    }).world
+    local world = gasket.world({
+      read = function()
+        return BOOK
+      end,
+    })
+    local rules = [[attribute "health" {} attribute "armor" {}
+      load_archetypes("Book.XLSX", { sheet = "Units" })
+      load_curves("Book.XLSX", { sheet = "Growth" })]]
+    assert(world:load_rules("rules.lua", rules))
     assert.equal(120, world:spawn("Bear"):get("health"))
     assert.equal(2.5, world:spawn("Wolf"):get("armor"))
     assert.equal(30, world:definition("curve", "Mend")[2.5])

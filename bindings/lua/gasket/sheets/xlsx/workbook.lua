@@ -194,8 +194,8 @@ local function place_of(reference)
   for index = 1, #letters do
     column = column * 26 + letters:byte(index) - 64
   end
-  return tonumber(digits), --[[@as integer]]
-    column
+  local row = tonumber(digits) --[[@as integer]]
+  return row, column
 end
 
 ---@param book gasket.Workbook
