@@ -83,6 +83,12 @@ static int gkl_native_run_rules(lua_State *L) {
     return values + 1;
 }
 
+static int gkl_native_unyielding(lua_State *L) {
+    luaL_checkany(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
 static int gkl_native_must_propagate(lua_State *L) {
     const gkl_frame *frame = gkl_check_world(L, 1)->module->frame;
     /* The error that has been caught may have come out of a `host` function. */
@@ -138,6 +144,7 @@ void gkl_push_native(lua_State *L, gkl_module *module) {
         {"is_host_proxy", gkl_native_is_host_proxy},
         {"run_rules", gkl_native_run_rules},
         {"unguarded", gkl_native_unguarded},
+        {"unyielding", gkl_native_unyielding},
         {"must_propagate", gkl_native_must_propagate},
         {"coroutine", gkl_native_coroutine},
         {"install", gkl_native_install},

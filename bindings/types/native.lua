@@ -200,6 +200,12 @@ function native.refill(world, bytes, in_buffer) end
 ---@return any ...
 function native.in_c_locale(fn, ...) end
 
+---Calls a function, in which a yield is an error.
+---@param fn function
+---@param ... any
+---@return any ...
+function native.unyielding(fn, ...) end
+
 ---Calls one of the host's functions in the host's locale.
 ---@param fn function
 ---@param ... any

@@ -104,7 +104,7 @@ describe("a host that schedules coroutines", function()
 
   it("cannot go on with a script that an object's method has suspended", function()
     e:activate "Meddle"
-    check.contains(worlds.reported(world), worlds.recording and "Meddle" or "may pause only")
+    check.contains(worlds.reported(world), worlds.recording and "cannot yield" or "may pause only")
     assert.is_false((coroutine.resume(sleeper)))
     assert.equal(100, e:get "health")
   end)

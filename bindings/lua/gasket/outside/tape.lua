@@ -232,7 +232,8 @@ function Tape:ask(subject, copies, perform, ...)
   end
   local outer = self.arguments
   self.arguments = arguments
-  local results = pack(pcall(perform, unpack(reals, 1, reals.n)))
+  -- A yield would leave the question open.
+  local results = pack(pcall(native.unyielding, perform, unpack(reals, 1, reals.n)))
   self.arguments = outer
   local left
   for index = 1, reals.n do
