@@ -28,9 +28,9 @@ need_sources() {
     done
 }
 
-# Prints Lua's library as one unit, without its two programs.
+# lua_as_one_file PACKAGE: prints Lua's library as one unit, without its programs.
 lua_as_one_file() {
-    printf '#define LUA_CORE\n#define LUA_LIB\n'
-    find "$sources/lua5.4/src" -name '*.c' ! -name lua.c ! -name luac.c | sort |
+    printf '#define LUA_CORE\n#define LUA_LIB\n#define luaall_c\n#include <stdio.h>\n'
+    find "$sources/$1/src" -name '*.c' ! -name lua.c ! -name luac.c ! -name print.c | sort |
         sed 's/.*/#include "&"/'
 }

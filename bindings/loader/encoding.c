@@ -42,22 +42,41 @@ enum {
     GKL_REFUSE_BAD_UNITS = 0x80  /* WC_ERR_INVALID_CHARS */
 };
 
-/* Windows converts only to and from its own UTF-16. */
+/* The size of the first line. A line feed is never part of another character. */
+static int gkl_line_size(unsigned page, const char *bytes, int size) {
+    int width = page == GKL_PAGE_UTF16LE || page == GKL_PAGE_UTF16BE ? 2 : 1;
+    const char *feed = page == GKL_PAGE_UTF16BE ? "\0\n" : "\n";
+    for (int at = 0; at + width <= size; at += width)
+        if (memcmp(bytes + at, feed, (size_t)width) == 0)
+            return at + width;
+    return size;
+}
+
+/* Windows converts only to and from its own UTF-16. It does not say where it met a bad byte, so it
+   is given a line at a time. */
 static gkl_converted gkl_convert(lua_State *L, gkl_conversion *job) {
     unsigned page = (unsigned)luaL_checkinteger(L, 3);
-    int size = (int)job->size, units = size % 2 == 0 ? size / 2 : 0;
     wchar_t *wide = (wchar_t *)lua_newuserdata(L, job->size * sizeof(wchar_t));
-    if (page == GKL_PAGE_UTF16LE)
-        memcpy(wide, job->bytes, job->size);
-    else if (page == GKL_PAGE_UTF16BE)
-        _swab((char *)job->bytes, (char *)wide, size);
-    else if (IsValidCodePage(page))
-        units = MultiByteToWideChar(page, GKL_REFUSE_BAD_BYTES, job->bytes, size, wide, size);
-    else
+    if (page != GKL_PAGE_UTF16LE && page != GKL_PAGE_UTF16BE && !IsValidCodePage(page))
         return GKL_NO_CONVERTER;
-    job->length = (size_t)WideCharToMultiByte(GKL_PAGE_UTF8, GKL_REFUSE_BAD_UNITS, wide, units,
-                                              job->text, size * GKL_MOST_GROWTH, NULL, NULL);
-    return job->length > 0 || size == 0 ? GKL_CONVERTED : GKL_BAD_BYTES;
+    for (const char *line = job->bytes, *end = line + job->size; line < end;) {
+        int size = gkl_line_size(page, line, (int)(end - line));
+        int units = size % 2 == 0 ? size / 2 : 0;
+        if (page == GKL_PAGE_UTF16LE)
+            memcpy(wide, line, (size_t)size);
+        else if (page == GKL_PAGE_UTF16BE)
+            _swab((char *)line, (char *)wide, size);
+        else
+            units = MultiByteToWideChar(page, GKL_REFUSE_BAD_BYTES, line, size, wide, size);
+        int length =
+            WideCharToMultiByte(GKL_PAGE_UTF8, GKL_REFUSE_BAD_UNITS, wide, units,
+                                job->text + job->length, size * GKL_MOST_GROWTH, NULL, NULL);
+        if (length == 0)
+            return GKL_BAD_BYTES;
+        job->length += (size_t)length;
+        line += size;
+    }
+    return GKL_CONVERTED;
 }
 #else
 #include <iconv.h>

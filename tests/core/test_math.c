@@ -72,6 +72,16 @@ static void assert_agrees(double own, double of_c) {
         assert_true(fabs(own - of_c) <= fabs(of_c) * 4 * DBL_EPSILON + DBL_TRUE_MIN);
 }
 
+/* MinGW's sine and cosine are the x87's, which knows too few digits of pi for a large angle. */
+static bool c_is_wrong(double (*own)(double), double x) {
+#ifdef __MINGW32__
+    const bool has_short_pi = true;
+#else
+    const bool has_short_pi = false;
+#endif
+    return has_short_pi && (own == gk_sin || own == gk_cos) && isfinite(x) && fabs(x) > 100;
+}
+
 TEST(special_cases_are_those_of_c) {
     static const double sizes[] = {0, DBL_TRUE_MIN, 0.5, 1, 2, 3, 710, 750, DBL_MAX, INFINITY, NAN};
     enum {
@@ -80,7 +90,8 @@ TEST(special_cases_are_those_of_c) {
     for (int i = 0; i < COUNT; i++) {
         double x = i % 2 ? -sizes[i / 2] : sizes[i / 2];
         for (int at = 0; at < OF_ONE_COUNT; at++)
-            assert_agrees(OF_ONE[at].own(x), OF_ONE[at].of_c(x));
+            if (!c_is_wrong(OF_ONE[at].own, x))
+                assert_agrees(OF_ONE[at].own(x), OF_ONE[at].of_c(x));
         for (int j = 0; j < COUNT; j++) {
             double y = j % 2 ? -sizes[j / 2] : sizes[j / 2];
             assert_agrees(gk_pow(x, y), pow(x, y));

@@ -1,4 +1,5 @@
 local page = require "tests.lua.support.page"
+local uv = require "luv"
 
 local function prose(text)
   return (text:gsub("```.-```", ""))
@@ -16,12 +17,6 @@ local function anchors(text)
   return found
 end
 
--- True of a folder too.
-local function exists(path)
-  local file = io.open(path, "rb")
-  return file ~= nil and file:close()
-end
-
 local function links(text)
   return prose(text):gsub("`[^`\n]*`", ""):gmatch "%]%(([^)%s]+)%)"
 end
@@ -32,7 +27,7 @@ local function broken_links(path, text)
     local file, anchor = link:match "^([^#]*)#?(.*)$"
     local target = file == "" and path or (path:match "^.*/" or "") .. file
     local resolves = link:find "^https://"
-      or exists(target) and (anchor == "" or anchors(assert(page.read(target)))[anchor])
+      or uv.fs_stat(target) and (anchor == "" or anchors(assert(page.read(target)))[anchor])
     broken[#broken + 1] = not resolves and link or nil
   end
   return broken

@@ -48,6 +48,8 @@ static void prepare_console(void) {
     SetConsoleOutputCP(CP_UTF8);
     prepare_stream(stdout, STD_OUTPUT_HANDLE);
     prepare_stream(stderr, STD_ERROR_HANDLE);
+    /* Windows holds it back when it goes to a file or a pipe. */
+    (void)setvbuf(stderr, NULL, _IONBF, 0);
 }
 
 static const char *push_start_path(lua_State *L) {

@@ -1,6 +1,5 @@
 -- Runs this Lua again, in a process of its own.
-local uv = require "luv"
-
+-- luv is required where it is used: the web has none, and runs the specs that start no process.
 local child = {}
 
 child.on_windows = package.config:sub(1, 1) == "\\"
@@ -10,6 +9,7 @@ child.sanitized = (os.getenv "LD_PRELOAD" or ""):find "asan" ~= nil
 
 -- What a program prints, errors included. It must succeed.
 local function output_of(program, arguments)
+  local uv = require "luv"
   local pipe, blocks = assert(uv.pipe()), {}
   local options, succeeded = { args = arguments, stdio = { 0, pipe.write, pipe.write } }, nil
   local process = assert(uv.spawn(program, options, function(code, signal)
@@ -30,7 +30,7 @@ end
 
 -- Returns what Lua prints, given these arguments.
 function child.lua(...)
-  return output_of(uv.exepath(), { ... })
+  return output_of(require("luv").exepath(), { ... })
 end
 
 -- The same under caps, which Windows has no shell to set. `caps` has `megabytes` and `seconds`, and
@@ -44,7 +44,7 @@ function child.run(caps, ...)
   if caps.stack_kilobytes and not child.sanitized then
     limits = ("%s && ulimit -s %d"):format(limits, caps.stack_kilobytes)
   end
-  return output_of("sh", { "-c", limits .. ' && exec "$0" "$@"', uv.exepath(), ... })
+  return output_of("sh", { "-c", limits .. ' && exec "$0" "$@"', require("luv").exepath(), ... })
 end
 
 return child

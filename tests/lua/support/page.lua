@@ -4,7 +4,6 @@
 -- the page's worlds can read from then on. A block fenced as `lua skip` is only compiled. The other
 -- `lua` blocks are one program, in which `--> text` states what its line prints.
 local gasket = require "gasket"
-local uv = require "luv"
 local worlds = require "tests.lua.support.worlds"
 
 local page = {}
@@ -19,7 +18,7 @@ end
 
 -- The paths that match some patterns, in which * stands for any part of a name.
 function page.list(patterns)
-  local paths = {}
+  local uv, paths = require "luv", {}
   local function match(folder, rest)
     local step, after = rest:match "^([^/]+)/?(.*)$"
     local pattern = "^" .. step:gsub("[.-]", "%%%0"):gsub("%*", ".*") .. "$"

@@ -115,7 +115,7 @@ function encoding.decode(bytes, name, remedy)
   elseif not whole then
     local problem = mark and "the file is damaged or half-written " .. shown
       or ("the file is not %s; %s"):format(shown, remedy)
-    return nil, problem, text ~= "" and select(2, with_plain_lines(text):gsub("\n", "")) + 1 or nil
+    return nil, problem, select(2, with_plain_lines(text):gsub("\n", "")) + 1
   end
   local start = 1
   while text:find("^\239\187\191", start) do

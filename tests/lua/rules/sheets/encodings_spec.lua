@@ -1,3 +1,4 @@
+local child = require("tests.lua.support.child")
 local project = require("tests.lua.rules.support.project")
 local sheets = require("tests.lua.rules.support.sheets")
 
@@ -24,7 +25,13 @@ describe("a sheet's encoding", function()
 
   it("is what a byte-order mark says, whatever the option", function()
     assert.same({ { a = "é" } }, rows("\239\187\191a\né\n", '{ encoding = "gbk" }'))
-    assert.same({ { a = "é" } }, rows("\255\254\0\0a\0\0\0\n\0\0\0\233\0\0\0"))
+    assert.same({ { a = "é" } }, rows("\254\255\0a\0\n\0\233"))
+    local utf32 = "\255\254\0\0a\0\0\0\n\0\0\0\233\0\0\0"
+    if child.on_windows then
+      sheet(utf32):fails({ "t.csv: this system cannot convert UTF-32; save the file as UTF-8" })
+    else
+      assert.same({ { a = "é" } }, rows(utf32))
+    end
   end)
 
   it("must be named for UTF-16 without a mark", function()
