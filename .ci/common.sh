@@ -58,3 +58,9 @@ expect_failure() {
     [[ $status -eq 1 && $output == *"$1"* ]] ||
         die "expected status 1 and \"$1\" from ${*:2}, but got $status:"$'\n'"$output"
 }
+
+# The functions that headers declare with an export macro, sorted.
+declared_functions() {
+    grep -hv '^#' "$@" | tr '\n' ' ' | grep -oE '\bGK_(LUA_)?API [^;(#]*\(' |
+        grep -oE '\w+\($' | tr -d '(' | sort -u
+}

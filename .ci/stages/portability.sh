@@ -2,13 +2,7 @@
 # Other compilers and machines. The core's tests include the pinned hash.
 . .ci/common.sh
 need_packages clang qemu-user gcc-i686-linux-gnu libc6-dev-i386-cross gcc-aarch64-linux-gnu \
-    libc6-dev-arm64-cross gcc-mingw-w64-x86-64-win32
-
-# The functions that headers declare with an export macro, sorted.
-declared_functions() {
-    grep -hv '^#' "$@" | tr '\n' ' ' | grep -oE '\bGK_(LUA_)?API [^;(#]*\(' |
-        grep -oE '\w+\($' | tr -d '(' | sort -u
-}
+    libc6-dev-arm64-cross
 
 exported_symbols() {
     nm --dynamic --defined-only --format=just-symbols "$1" | sort
@@ -60,22 +54,3 @@ fi
 
 test_under_qemu i386 i686 qemu-i386
 test_under_qemu arm64 aarch64 qemu-aarch64
-
-step "Windows, with mingw-w64 (built, not run)"
-mingw=x86_64-w64-mingw32
-windows_lua=$root/build/ci/windows-lua
-copy_lua_headers "$windows_lua"
-# An import library is only a list of names, and Lua's are the same on every system.
-{
-    echo EXPORTS
-    exported_symbols "$(cc -print-file-name=liblua5.4.so)" | sed -n 's/^\(lua[A-Za-z_]*\)@.*/\1/p'
-} >"$outside/lua54.def"
-$mingw-dlltool --dllname lua54.dll --input-def "$outside/lua54.def" --output-lib "$windows_lua/lua54.a"
-configure windows -DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_C_COMPILER=$mingw-gcc" -DBUILD_TESTING=OFF \
-    -DCMAKE_C_FLAGS_RELEASE=-O1 "-DGASKET_LUA_INCLUDE_DIR=$windows_lua" \
-    "-DGASKET_LUA_LIBRARY=$windows_lua/lua54.a"
-build windows
-$mingw-gcc -Icore/include examples/c-core/*.c build/ci/windows/libgasket.a -o "$outside/c-core.exe"
-diff <(declared_functions bindings/include/*.h) \
-    <($mingw-objdump -p build/ci/windows/lib/lua/5.4/gasket.dll |
-        sed -n '/Ordinal\/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p')
