@@ -102,9 +102,9 @@ local function join(parts, paths)
 end
 
 ---Joins scenario by scenario. One that broke in any part is broken in the whole.
----@param parts gasket_cli.Trial[]
+---@param parts gasket_cli.TestBatch[]
 ---@param paths string[]
----@return gasket_cli.Trial
+---@return gasket_cli.TestBatch
 local function join_trials(parts, paths)
   local merged = parts[1]
   for index, part in ipairs(parts) do

@@ -41,7 +41,8 @@ end
 ---@param step table
 ---@return boolean|nil only_helps a wounded entity of that team; nil if it cannot be cast at one
 local function try_on(fight, caster, team, step)
-  local target, health = fight.world:spawn(nil, { team = team, position = { 0, 0 } }), fight.health
+  local target = fight.world:spawn(nil, { team = team, position = { 0, 0 } })
+  local health = assert(fight.health)
   local least, most = rules.bound(health, target, "min") or 0, rules.bound(health, target, "max")
   target:set_base(health.name, math.ceil((least + (most or least + 200)) / 2))
   local helped = false

@@ -10,7 +10,7 @@ local trial = {}
 ---@field mistakes gasket_cli.Mistake[]
 ---@field claims? table[]
 
----@class gasket_cli.Trial
+---@class gasket_cli.TestBatch
 ---@field format integer
 ---@field question "test"
 ---@field suites gasket_cli.Suite[]
@@ -37,7 +37,7 @@ function trial.judge(suite)
   return results
 end
 
----@param batch gasket_cli.Trial
+---@param batch gasket_cli.TestBatch
 ---@param strict boolean|nil whether too few runs is a failure
 ---@return table results as `gasket test --json` prints them
 function trial.results(batch, strict)

@@ -49,7 +49,7 @@ function view.suite(suite, options)
   terminal.mistakes("stderr", results.mistakes)
 end
 
----@param batch gasket_cli.Trial
+---@param batch gasket_cli.TestBatch
 ---@param options { json?: boolean, strict?: boolean, junit?: string, report?: string }
 ---@return integer exit_code
 function view.total(batch, options)
