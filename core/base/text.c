@@ -7,14 +7,19 @@
 void gk_text_add(gk_context *context, gk_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    size_t room = text->capacity - text->count;
+    int length = vsnprintf(room ? text->items + text->count : NULL, room, format, arguments);
     va_end(arguments);
     if (length <= 0)
         return;
-    GK_RESERVE(context, *text, text->count + (size_t)length + 1);
-    va_start(arguments, format);
-    (void)vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
-    va_end(arguments);
+    if ((size_t)length >= room) {
+        if (room)
+            text->items[text->count] = '\0';
+        GK_RESERVE(context, *text, text->count + (size_t)length + 1);
+        va_start(arguments, format);
+        (void)vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
+        va_end(arguments);
+    }
     text->count += (size_t)length;
 }
 

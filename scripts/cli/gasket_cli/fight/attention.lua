@@ -61,12 +61,12 @@ end
 function Attention:waiting()
   local fighters = {}
   if not self.is_crowd then
-    local everyone, stirred = self.stirs_all, self.stirred
+    local everyone, stirred, now = self.stirs_all, self.stirred, self.fight.world:time()
     self.stirs_all = false
     for _, fighter in ipairs(self.fight.fighters) do
       local is_due = (everyone or stirred[fighter]) and fighter.mind and fighter.standing
       stirred[fighter] = nil
-      if is_due and not plans.is_stuck(self.fight, fighter) then
+      if is_due and not plans.is_stuck(self.fight, fighter, now) then
         fighters[#fighters + 1] = fighter
       end
     end

@@ -27,6 +27,7 @@ local walking = require("gasket_cli.fight.walking")
 ---@field aim string|function
 ---@field options table for the activation
 ---@field has_hook boolean whether the ability has a `can_activate`
+---@field has_pause boolean whether it has a `global_cooldown`
 ---@field is_sound? boolean whether the world has accepted its options, so asking cannot raise
 ---@field noted table<string, boolean> the refusals counted since it was last used
 ---@field refused? string why, if the rules were asked at the latest look and said no
@@ -50,6 +51,7 @@ local function steps_of(fight, plan)
     local ability = fight.recorder:definition("ability", fields[1])
     steps[index] = {
       has_hook = ability.can_activate ~= nil,
+      has_pause = ability.global_cooldown ~= nil,
       fields = fields,
       aim = fields.target or default_target(ability, fields),
       options = { params = fields.params, level = fields.level },
@@ -187,27 +189,42 @@ local function look(fight, fighter)
   return false
 end
 
+---@param me gasket.Entity
+---@param step gasket_cli.Step
+---@return string|nil reason one that holds whatever it is aimed at
+local function steady_refusal(me, step)
+  local target = step.options.target
+  -- A hook is asked only about a target that the step's conditions have just passed.
+  if step.has_hook or not (target and step.is_sound and target:valid()) then
+    return nil
+  end
+  local _, reason = me:can_activate(step.fields[1], step.options)
+  return STEADY[reason] and reason or nil
+end
+
 ---Whether every step is held back whatever it is aimed at, which is far cheaper to ask than a look.
 ---@param fight gasket_cli.Fight
 ---@param fighter gasket_cli.Actor
+---@param now number in seconds
 ---@return boolean
-function plans.is_stuck(fight, fighter)
-  local steps, me = fighter.mind.steps, fighter.entity --[[@as gasket.Entity]]
-  if not steps or fighter.legs then
+function plans.is_stuck(fight, fighter, now)
+  local mind, me = fighter.mind, fighter.entity --[[@as gasket.Entity]]
+  local steps = mind and mind.steps
+  if not (mind and steps) or fighter.legs then
     return false
   end
+  -- In a global cooldown nobody is idle, so no other reason matters, and words for them are costly.
+  local is_paused = now < (mind.paused_until or 0)
   for index = 1, #steps do
     local step = steps[index]
-    local target = step.options.target
-    -- A hook is asked only about a target that the step's conditions have just passed.
-    if step.has_hook or not (target and step.is_sound and target:valid()) then
-      return false
+    local is_waiting = is_paused and step.has_pause and step.refused == "cooldown"
+    if not (is_waiting and me:cooldown(step.fields[1]) > 0) then
+      local reason = steady_refusal(me, step)
+      if not reason then
+        return false
+      end
+      step.spent_in, step.refused = nil, reason
     end
-    local _, reason = me:can_activate(step.fields[1], step.options)
-    if not STEADY[reason] then
-      return false
-    end
-    step.spent_in, step.refused = nil, reason
   end
   idleness.judge(fight, fighter)
   return true
