@@ -15,7 +15,7 @@ local RULES = [[
   end }
   ability "Channel" { activate = function(cast)
     local rounds = 0
-    pcall(host.ask, cast.owner)
+    host.ask(cast.owner)
     while rounds < 3 do
       pcall(cast.wait, cast, 1)
       rounds = rounds + 1
@@ -46,7 +46,9 @@ describe("a host that schedules coroutines", function()
 
   -- The call must come back without the service's coroutine having been suspended.
   local function serve(fn, ...)
-    local service = coroutine.create(fn)
+    local service = coroutine.create(function(...)
+      fn(...)
+    end)
     assert(coroutine.resume(service, ...))
     assert.equal("dead", coroutine.status(service))
   end
@@ -81,6 +83,7 @@ describe("a host that schedules coroutines", function()
   end)
 
   it("changes nothing by waking a script that waits", function()
+    host.ask = note_sleeper
     e:activate "Channel"
     world:update(0.5)
     local before = world:hash()
