@@ -53,7 +53,8 @@ void gk_put_entity(gk_world *world, gk_index entity, gk_point point, gk_signalle
     gk_point *both = (gk_point *)gk_edit_part(world, GK_BODIES, body,
                                               offsetof(gk_body_record, from), 2 * sizeof point);
     both[0] = both[1] = point;
-    gk_note_body(world, body, entity);
+    gk_note_version_of_move(&world->entity_versions, entity);
+    gk_note_in_trees(world, body);
     gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_PLACE);
 }
 

@@ -47,14 +47,20 @@ void gk_put_raw(const gk_writer *out, const void *bytes, size_t size) {
     out->buffer->count += size;
 }
 
-void gk_put_uint(const gk_writer *out, uint64_t number) {
-    gk_buffer *buffer = out->buffer;
-    if (number < 0x80 && buffer->count < buffer->capacity && buffer->count < GK_MAX_SAVE_SIZE) {
-        buffer->items[buffer->count++] = (uint8_t)number;
-        return;
-    }
+static GK_NOINLINE void put_long_uint(const gk_writer *out, uint64_t number) {
     size_t size = spell_uint(room_for_bytes(out, GK_LONGEST_UINT), number);
     out->buffer->count += size;
+}
+
+GK_HOT void gk_put_uint(const gk_writer *out, uint64_t number) {
+    gk_buffer *buffer = out->buffer;
+    size_t count = buffer->count;
+    if (number >= 0x80 || count >= buffer->capacity || count >= GK_MAX_SAVE_SIZE) {
+        put_long_uint(out, number);
+        return;
+    }
+    buffer->count = count + 1;
+    buffer->items[count] = (uint8_t)number;
 }
 
 void gk_put_int(const gk_writer *out, int64_t number) {
@@ -63,9 +69,9 @@ void gk_put_int(const gk_writer *out, int64_t number) {
 }
 
 void gk_put_word(const gk_writer *out, uint64_t word) {
-    uint8_t bytes[8];
-    for (int i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
+    uint8_t bytes[] = {(uint8_t)word,         (uint8_t)(word >> 8),  (uint8_t)(word >> 16),
+                       (uint8_t)(word >> 24), (uint8_t)(word >> 32), (uint8_t)(word >> 40),
+                       (uint8_t)(word >> 48), (uint8_t)(word >> 56)};
     gk_put_raw(out, bytes, sizeof bytes);
 }
 
@@ -130,16 +136,21 @@ size_t gk_open_section(const gk_writer *out, unsigned tag) {
 }
 
 /* One byte was left for the length, so a longer one moves the contents along. */
-void gk_close_section(const gk_writer *out, size_t mark) {
-    size_t size = out->buffer->count - mark;
+static GK_NOINLINE void put_long_length(const gk_writer *out, size_t mark, size_t size) {
     uint8_t length[GK_LONGEST_UINT];
     size_t more = spell_uint(length, size) - 1;
-    if (more) {
-        (void)room_for_bytes(out, more);
-        memmove(out->buffer->items + mark + more, out->buffer->items + mark, size);
-        out->buffer->count += more;
-    }
+    (void)room_for_bytes(out, more);
+    memmove(out->buffer->items + mark + more, out->buffer->items + mark, size);
+    out->buffer->count += more;
     memcpy(out->buffer->items + mark - 1, length, more + 1);
+}
+
+void gk_close_section(const gk_writer *out, size_t mark) {
+    size_t size = out->buffer->count - mark;
+    if (size < 0x80)
+        out->buffer->items[mark - 1] = (uint8_t)size;
+    else
+        put_long_length(out, mark, size);
 }
 
 static const uint8_t *take_input(gk_byte_reader *in, uint64_t size) {

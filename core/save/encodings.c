@@ -63,18 +63,27 @@ const gk_mention *gk_mentions_of(const gk_world *world, gk_index entity) {
     return world->save_context->encodings.slots.items[entity].mentions[GK_MENTIONS_ENTITY];
 }
 
-static void forget_encodings(gk_world *world, gk_index entity) {
-    gk_encoded_slot *slot = &world->save_context->encodings.slots.items[entity];
-    for (gk_encoding *old; (old = slot->encodings) != NULL;) {
+static void forget_encodings(gk_world *world, gk_index entity, bool spares_hash) {
+    gk_encoding **link = &world->save_context->encodings.slots.items[entity].encodings;
+    for (gk_encoding *old; (old = *link) != NULL;) {
+        if (spares_hash && old->form == GK_FORM_HASH) {
+            link = &old->next;
+            continue;
+        }
         for (gk_mention *at = mentions_in(old); at < mentions_in(old) + old->count; at++) {
             *(at->previous ? &at->previous->next : list_of_mention(world, at)) = at->next;
             if (at->next)
                 at->next->previous = at->previous;
         }
-        slot->encodings = old->next;
+        *link = old->next;
         gk_unshare(&world->context, old->bytes);
         gk_free(&world->context, old, sizeof *old + old->count * sizeof(gk_mention));
     }
+}
+
+static void forget_outdated(gk_world *world, gk_index entity) {
+    uint64_t after = world->save_context->encodings.entity_version;
+    forget_encodings(world, entity, gk_has_only_moved(&world->entity_versions, entity, after));
 }
 
 static gk_entity entity_in_slot(const gk_world *world, gk_index slot) {
@@ -97,9 +106,12 @@ static void follow_mentions(gk_world *world, gk_encodings *cache) {
     gk_list_changed(&world->context, &world->entity_versions, cache->entity_version,
                     &cache->changed);
     for (size_t i = 0; i < cache->changed.count; i++)
-        forget_encodings(world, cache->changed.items[i]);
+        forget_outdated(world, cache->changed.items[i]);
     for (size_t i = 0; i < cache->changed.count; i++) {
         const gk_encoded_slot *slot = &cache->slots.items[cache->changed.items[i]];
+        if (gk_has_only_moved(&world->entity_versions, cache->changed.items[i],
+                              cache->entity_version))
+            continue;
         change_mentioners(world, slot->mentions[GK_MENTIONS_CONTENTS]);
         if (slot->stamp != entity_in_slot(world, cache->changed.items[i]).stamp)
             change_mentioners(world, slot->mentions[GK_MENTIONS_ENTITY]);
@@ -132,7 +144,7 @@ void gk_spread_changes(gk_world *world) {
         gk_index entity = cache->changed.items[i];
         gk_encoded_slot *slot = &cache->slots.items[entity];
         uint64_t id = gk_id_in_slot(world, entity);
-        forget_encodings(world, entity);
+        forget_outdated(world, entity);
         tell_feeds_of_change(world, slot->id == id ? 0 : slot->id);
         tell_feeds_of_change(world, id);
         slot->id = id;
@@ -225,7 +237,7 @@ void gk_encode_for_hash(gk_world *world, gk_index entity) {
 void gk_encodings_free(gk_world *world) {
     gk_encodings *cache = &world->save_context->encodings;
     for (gk_index slot = 0; slot < cache->slots.count; slot++)
-        forget_encodings(world, slot);
+        forget_encodings(world, slot, false);
     GK_VECTOR_FREE(&world->context, cache->slots);
     GK_VECTOR_FREE(&world->context, cache->changed);
     GK_VECTOR_FREE(&world->context, cache->mentions);

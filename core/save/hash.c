@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "save/save_context.h"
 #include "save/tables.h"
+#include "state/body.h"
 #include "state/collect.h"
 
 static void make_table_due(gk_running_hash *hash, gk_index table) {
@@ -15,12 +16,16 @@ static void make_table_due(gk_running_hash *hash, gk_index table) {
     term->next_due = 0;
 }
 
+static uint64_t value_of_term(const gk_hash_term *term) {
+    return gk_mix_bits((term->checksum + term->position) ^ term->name);
+}
+
 /* A table has no id, so it is named by where it is held. One that is shared so differs from two
  * that are alike. `sign` is 1, or -1 as it wraps. */
 static void count_term(gk_running_hash *hash, const gk_hash_term *term, uint64_t sign) {
     if (!term->name)
         return;
-    hash->sum += sign * gk_mix_bits(term->checksum ^ term->name);
+    hash->sum += sign * value_of_term(term);
     for (uint32_t i = 0; i < term->table_count; i++) {
         hash->tables.items[term->tables[i]].next_name += sign * gk_mix_bits(term->name + i + 1);
         make_table_due(hash, term->tables[i]);
@@ -46,8 +51,29 @@ static void fill_term(gk_world *world, gk_hash_term *term) {
     term->checksum = gk_checksum(bytes->items, bytes->count);
 }
 
+static uint64_t hash_of_position(const gk_world *world, gk_index entity) {
+    const gk_body_record *body = gk_body_of(world, entity);
+    double coordinates[] = {body->from.x, body->from.y, body->from.z};
+    uint64_t bits[3], hash = 0;
+    memcpy(bits, coordinates, sizeof bits);
+    for (int axis = 0; body->has_position && axis < 3; axis++)
+        hash = gk_mix_bits(hash + bits[axis] + 1);
+    return hash;
+}
+
+static void rehash_position(gk_world *world, gk_running_hash *hash, gk_index entity) {
+    gk_hash_term *term = &hash->entities.items[entity];
+    hash->sum -= value_of_term(term);
+    term->position = hash_of_position(world, entity);
+    hash->sum += value_of_term(term);
+}
+
 static void rehash_entity(gk_world *world, gk_running_hash *hash, gk_index entity) {
     gk_hash_term *term = &hash->entities.items[entity];
+    if (term->name && gk_has_only_moved(&world->entity_versions, entity, hash->entity_version)) {
+        rehash_position(world, hash, entity);
+        return;
+    }
     uint64_t id = gk_id_in_slot(world, entity);
     count_term(hash, term, UINT64_MAX);
     term->name = 0;
@@ -55,6 +81,7 @@ static void rehash_entity(gk_world *world, gk_running_hash *hash, gk_index entit
         return;
     gk_encode_for_hash(world, entity);
     fill_term(world, term);
+    term->position = hash_of_position(world, entity);
     term->name = gk_mix_bits(id);
     count_term(hash, term, 1);
 }

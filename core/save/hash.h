@@ -6,7 +6,7 @@
 #include "state/world.h"
 
 typedef struct gk_hash_term {
-    uint64_t checksum;
+    uint64_t checksum, position;
     uint64_t name;      /* that it counts under now; 0 if it does not count */
     uint64_t next_name; /* a table's: the sum of the places that hold it */
     gk_index *tables;   /* that it holds, in the order of first mention */

@@ -47,7 +47,8 @@ void gk_encode_body_part(const gk_entity_encoder *encoder) {
     bool glides = record->glide && (!encoder->base->permanent_only || record->missile);
     size_t mark = gk_open_section(encoder->out, GK_SECTION_BODY);
     gk_put_uint(encoder->out, flags);
-    if (record->has_position)
+    /* The hash takes the position apart, so that a move costs it little. */
+    if (record->has_position && !encoder->base->for_hash)
         gk_encode_coordinates(encoder->out,
                               glides ? record->from
                                      : gk_position_at(world, body, world->store.totals.now));

@@ -5,7 +5,7 @@ void gk_versions_reserve(gk_context *context, gk_versions *versions, size_t coun
     while (versions->slots.count < count)
         gk_clear(&versions->slots.items[versions->slots.count++], sizeof(gk_version));
     if (!versions->open)
-        versions->slots.items[0].number = versions->open = 1;
+        versions->slots.items[0].number = versions->slots.items[0].whole = versions->open = 1;
 }
 
 void gk_move_to_open_version(gk_versions *versions, gk_index slot) {
@@ -22,6 +22,11 @@ void gk_move_to_open_version(gk_versions *versions, gk_index slot) {
     moved->number = versions->open;
 }
 
+void gk_open_whole_version(gk_versions *versions, gk_index slot) {
+    gk_move_to_open_version(versions, slot);
+    versions->slots.items[slot].whole = versions->open;
+}
+
 void gk_list_changed(gk_context *context, const gk_versions *versions, uint64_t after,
                      gk_slots *changed) {
     gk_index at = versions->newest;
@@ -34,7 +39,9 @@ void gk_list_changed(gk_context *context, const gk_versions *versions, uint64_t 
 }
 
 void gk_change_again(gk_versions *versions, uint64_t after) {
-    for (size_t slot = 0; slot < versions->slots.count; slot++)
-        if (versions->slots.items[slot].number > after)
-            versions->slots.items[slot].number = versions->open;
+    for (size_t slot = 0; slot < versions->slots.count; slot++) {
+        gk_version *version = &versions->slots.items[slot];
+        version->number = version->number > after ? versions->open : version->number;
+        version->whole = version->whole > after ? versions->open : version->whole;
+    }
 }

@@ -9,6 +9,7 @@
 
 typedef struct gk_version {
     uint64_t number; /* that was open at its last change, or 0 */
+    uint64_t whole;  /* the same, for its last change that was more than a move */
     gk_index older, newer;
     uint32_t viewers; /* feeds that have the entity in view */
 } gk_version;
@@ -25,10 +26,21 @@ typedef GK_VECTOR(gk_index) gk_slots;
 /* Makes room for this many slots. Start from zero. */
 void gk_versions_reserve(gk_context *context, gk_versions *versions, size_t count);
 void gk_move_to_open_version(gk_versions *versions, gk_index slot);
+void gk_open_whole_version(gk_versions *versions, gk_index slot);
 
 GK_INLINE void gk_note_version(gk_versions *versions, gk_index slot) {
+    if (versions->slots.items[slot].whole != versions->open)
+        gk_open_whole_version(versions, slot);
+}
+
+/* For a change of nothing but an entity's position. */
+GK_INLINE void gk_note_version_of_move(gk_versions *versions, gk_index slot) {
     if (versions->slots.items[slot].number != versions->open)
         gk_move_to_open_version(versions, slot);
+}
+
+static inline bool gk_has_only_moved(const gk_versions *versions, gk_index slot, uint64_t after) {
+    return versions->slots.items[slot].whole <= after;
 }
 
 /* Returns a number that every later change is after. */

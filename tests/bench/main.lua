@@ -3,10 +3,13 @@ package.path = "tests/bench/?.lua;" .. package.path
 local floors = assert(package.loadlib(arg[1], "luaopen_floors"))()
 local auras = require "auras"
 local fight = require "fight"
+local games = require "games"
 local loading = require "loading"
 local measure = require "measure"
 local missiles = require "missiles"
 local places = require "places"
+local plain_raid = require "raid.plain"
+local raid = require "raid.game"
 local reloading = require "reloading"
 local watchdog = require "watchdog"
 local workloads = require "workloads"
@@ -141,29 +144,69 @@ local run_ticks = scripted_storm()
 run_ticks(2)
 print(("\nLua garbage of a scripted tick: %.1f bytes"):format(measure.garbage(run_ticks, 1) / size))
 
+local COLUMNS = "%-20s %10s %10s %10s %14s %14s %12s"
+print()
 print(
-  ("\n%-14s %10s %10s %14s %22s"):format(
-    "Mixed fight",
-    "median us",
-    "worst us",
-    "garbage bytes",
-    "roll back 8 steps, us"
+  COLUMNS:format(
+    "Games, ms",
+    "median",
+    "worst",
+    "plain Lua",
+    "garbage, KB",
+    "roll back 8",
+    "against 8"
   )
 )
-for _, entities in ipairs(measure.quick and { 120 } or { 1000, 10000 }) do
-  local result = fight(entities)
+
+local function report(name, new_game, entities, new_plain)
+  local game = games.warmed_up(new_game, entities)
+  local plain = new_plain and games.warmed_up(new_plain, entities)
+  local times = games.time_steps { game, plain }
+  if plain then
+    games.expect_alike(game, plain)
+  end
+  local garbage, rolled_back, played = games.garbage(game), games.time_rollback(game)
+  local cells = {}
+  for index, number in ipairs {
+    times[1].median,
+    times[1].worst,
+    plain and times[2].median or false,
+    garbage / 1000,
+    rolled_back,
+    rolled_back / played,
+  } do
+    cells[index] = number and ("%.2f"):format(number) or "-"
+  end
+  measure.expect(game.totals.error, nil, "the first error")
   print(
-    ("%-14d %10.0f %10.0f %14.0f %22.0f"):format(
-      entities,
-      result.median,
-      result.worst,
-      result.garbage,
-      result.rollback
+    COLUMNS:format(
+      name .. " of " .. entities,
+      cells[1],
+      cells[2],
+      cells[3],
+      cells[4],
+      cells[5],
+      cells[6]
     )
   )
 end
 
-local recording, fighters = os.tmpname(), measure.quick and 120 or 1000
-local slowdown = fight(fighters, recording).median / fight(fighters).median
-print(("A median step of that fight, recorded to a file: %.2fx"):format(slowdown))
+for _, entities in ipairs(measure.quick and { 240 } or { 1000, 10000 }) do
+  report("Raid", raid, entities, plain_raid)
+  report("Mixed fight", fight, entities)
+end
+
+local recording, raiders = os.tmpname(), measure.quick and 240 or 1000
+for _, case in ipairs { { "raid", raid }, { "mixed fight", fight } } do
+  local recorded, unrecorded = games.warmed_up(case[2], raiders), games.warmed_up(case[2], raiders)
+  local recorder = assert(recorded.world:record { path = recording })
+  local times = games.time_steps { recorded, unrecorded }
+  recorder:close()
+  print(
+    ("A step of the %s, recorded to a file: %.2fx"):format(
+      case[1],
+      times[1].median / times[2].median
+    )
+  )
+end
 os.remove(recording)

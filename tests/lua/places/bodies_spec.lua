@@ -203,3 +203,30 @@ describe("teams", function()
     everywhere { "neutral", "neutral", "neutral", "neutral", "ally" }
   end)
 end)
+
+describe("the hash", function()
+  it("follows moves, and rests on where entities are and not on how they got there", function()
+    local world = worlds.new(RULES)
+    local a = world:spawn("Guard", { position = { 1, 2 } })
+    local b = world:spawn("Guard", { position = { 3, 4 } })
+    local start, snapshot, seen = world:hash(), world:snapshot(), {}
+    for _, moves in ipairs {
+      { a, 2, 1, b, 3, 4 },
+      { a, 3, 4, b, 1, 2 },
+      { a, 1, 2, 5, b, 3, 4 },
+      { a, 1, 2, b, 3, 4 },
+    } do
+      world:move_all(moves)
+      assert.is_nil(seen[world:hash()])
+      seen[world:hash()] = true
+      local restored = worlds.new(RULES)
+      assert(restored:restore(world:save()))
+      assert.equal(world:hash(), restored:hash())
+    end
+    assert.equal(start, world:hash())
+    a:move_to(9, 9)
+    assert.not_equal(start, world:hash())
+    assert(world:rollback(snapshot))
+    assert.equal(start, world:hash())
+  end)
+end)
