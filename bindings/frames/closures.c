@@ -16,12 +16,18 @@ bool gkl_is_rule_function(lua_State *L, int index) {
     return false;
 }
 
+/* The host's functions keep their upvalues to themselves: a sandbox may rest on that. */
 static int gkl_native_inspect(lua_State *L) {
     lua_Debug info;
     const char *name;
     luaL_checktype(L, 1, LUA_TFUNCTION);
     lua_settop(L, 1);
     if (lua_iscfunction(L, 1))
+        return 0;
+    bool is_rule = gkl_is_rule_function(L, 1);
+    lua_pushvalue(L, 1);
+    lua_getinfo(L, ">S", &info);
+    if (!is_rule && strcmp(info.source, "=[gasket]gasket.stock") != 0)
         return 0;
     lua_newtable(L);
     lua_pushnil(L);
@@ -37,9 +43,7 @@ static int gkl_native_inspect(lua_State *L) {
         }
         lua_setfield(L, 2, name);
     }
-    lua_pushboolean(L, gkl_is_rule_function(L, 1));
-    lua_pushvalue(L, 1);
-    lua_getinfo(L, ">S", &info);
+    lua_pushboolean(L, is_rule);
     lua_pushstring(L, info.source);
     lua_pushinteger(L, info.linedefined);
     lua_pushinteger(L, info.lastlinedefined);

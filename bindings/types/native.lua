@@ -144,7 +144,7 @@ function native.tokens(source) end
 ---@return F fn
 function native.interpreted(fn, inner_too) end
 
----Nothing for a C function.
+---Nothing for a function that is neither a rule file's nor a stock rule.
 ---@param fn function
 ---@return table<string, any>? upvalues Those of its own text, by name.
 ---@return boolean? is_rule Whether it has been through the loader's pass.

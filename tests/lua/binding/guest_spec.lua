@@ -87,6 +87,10 @@ describe("the host's Lua state", function()
     end)
   end
 
+  it("keeps its functions' upvalues to itself", function()
+    assert.equal("0\n", in_child "secret_upvalue")
+  end)
+
   it("may hide the jit table", function()
     assert.equal("stopped\n", in_child "hidden_jit")
   end)

@@ -46,6 +46,28 @@ function hosts.strict()
   print(("%d %s"):format(world:find("e"):get "n", tostring(report)))
 end
 
+function hosts.secret_upvalue()
+  local secret, seen = {}, 0
+  local function trusted()
+    return #secret
+  end
+  -- Whatever a call into C returns, the Lua code of a sandbox may come to see.
+  debug.sethook(function()
+    for slot = 1, math.huge do
+      local name, value = debug.getlocal(2, slot)
+      if not name then
+        break
+      elseif type(value) == "table" and rawequal(rawget(value, "secret"), secret) then
+        seen = seen + 1
+      end
+    end
+  end, "r")
+  local world = require("gasket").world { host = { list = { trusted } } }
+  assert(world:load_rules("rules.lua", 'attribute "n" { data = host.list[1] }'))
+  debug.sethook()
+  print(seen)
+end
+
 function hosts.hidden_jit()
   rawset(_G, "jit", nil)
   local world, entity = world_with "function() (function() while true do end end)() end"

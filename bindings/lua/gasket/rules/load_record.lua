@@ -28,13 +28,11 @@ local next, type = next, type
 ---@field tables table<table, true> Of earlier loads.
 ---@field files table<string, table> For each path that it has read, what the session had before.
 
-local STOCK = select(3, native.inspect(require("gasket.stock").sequential))
-
 ---@param fn function
 ---@return gasket.Record? record Nil for the host's functions, which are only compared by identity.
 local function record_function(fn)
-  local values, is_rule, source, first, last, unset = native.inspect(fn)
-  if not (is_rule or source == STOCK) then
+  local values, _, source, first, last, unset = native.inspect(fn)
+  if not values then
     return nil
   end
   return { values = values, source = source, first = first, last = last, unset = unset }
