@@ -83,8 +83,10 @@ GK_INLINE void give_holdings(gk_world *world, gk_index effect, const gk_effect_r
 }
 
 GK_INLINE void post_condition_check(gk_world *world, gk_index effect, const gk_effect_rule *rule) {
+    /* An inactive one may come from rules that had an active_when. */
     if (gk_condition_is_set(&rule->active_when) || gk_condition_is_set(&rule->remove_when) ||
-        rule->may_read_source || rule->uses.of_source || rule->has_pace)
+        rule->may_read_source || rule->uses.of_source || rule->has_pace ||
+        !(gk_effect_at(world, effect)->flags & GK_EFFECT_ACTIVE))
         gk_defer_check(world, GK_CHECK_EFFECT_CONDITIONS, effect);
     if (GK_RARELY(rule->aura_area))
         gk_defer_check(world, GK_CHECK_AURA, effect);
