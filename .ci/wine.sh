@@ -16,7 +16,7 @@ start_wine() {
     wineserver --persistent
     wine wineboot </dev/null >"$WINEPREFIX.log" 2>&1 || die "Wine did not start; see $WINEPREFIX.log"
 }
-trap 'wineserver --kill || true; rm -rf "$outside"' EXIT
+trap 'wineserver --kill || true; wineserver --wait; rm -rf "$outside"' EXIT
 
 # windows_busted INTERPRETER LUA_VERSION ARGUMENT...: with the C modules beside the interpreter.
 windows_busted() {

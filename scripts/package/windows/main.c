@@ -2,7 +2,6 @@
    the letters of a path that its code page lacks; this program's manifest makes that page UTF-8. */
 #include <fcntl.h>
 #include <io.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <windows.h>
@@ -20,10 +19,14 @@ static void raise_interrupt(lua_State *L, lua_Debug *where) {
     luaL_error(L, "interrupted!");
 }
 
-/* The command expects Ctrl-C as the error that Lua's own interpreter makes of it. */
-static void on_interrupt(int number) {
-    (void)number;
+/* The command expects Ctrl-C as the error that Lua's own interpreter makes of it. A second one
+   ends the process. */
+static BOOL WINAPI on_console_event(DWORD event) {
+    static LONG presses;
+    if (event != CTRL_C_EVENT || InterlockedIncrement(&presses) > 1)
+        return FALSE;
     lua_sethook(running, raise_interrupt, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, 1);
+    return TRUE;
 }
 
 static void restore_console(void) {
@@ -66,7 +69,7 @@ int main(int count, char **arguments) {
     if (!L)
         return EXIT_FAILURE;
     prepare_console();
-    (void)signal(SIGINT, on_interrupt);
+    SetConsoleCtrlHandler(on_console_event, TRUE);
     luaL_openlibs(L);
     lua_newtable(L);
     for (int index = 0; index < count; index++) {
