@@ -41,7 +41,9 @@ quietly clang-tidy --quiet scripts/package/windows/main.c -- --target=$mingw -is
 step "The core's tests and the Lua specs"
 # These are the slowest, and nothing in them depends on the system.
 slow='bindings/memory|lua/(limits|soak|casts/folding|attributes/(property|dependencies)|places/select)'
-WINEPATH=$kit run_tests windows -L '^(core|bindings|examples|lua)$' -E "^($slow)$" </dev/null
+# Workbooks need zlib and Expat, which are not built here.
+WINEPATH=$kit run_tests windows -L '^(core|bindings|examples|lua)$' \
+    -E "^($slow|lua/rules/sheets/workbooks)$" </dev/null
 
 step "The command, installed as the manual says, in a folder with spaces and foreign letters"
 prefix="$outside/Program Files/Gaskét 水"
