@@ -170,11 +170,13 @@ static int gkl_effect_set_level(lua_State *L, gkl_handle *self) {
 }
 
 /* A source turns nil with its entity, and what it is owed must not go to the target. A nil before
- * options only keeps their place. */
+ * options only keeps their place, unless the loader's pass has added that it was worked out. */
 static bool gkl_nil_means_target(lua_State *L, const gkl_handle *self) {
     const gkl_frame *frame = self->world->module->frame;
-    return lua_isnil(L, 4) && (!lua_isnoneornil(L, 5) || (gkl_effect_info(L, self).source.stamp &&
-                                                          !(frame && frame->hit_lacks_source)));
+    if (!lua_isnil(L, 4))
+        return false;
+    return (!lua_isnoneornil(L, 5) && !lua_toboolean(L, 6)) ||
+           (gkl_effect_info(L, self).source.stamp && !(frame && frame->hit_lacks_source));
 }
 
 static int gkl_effect_change(lua_State *L, gkl_handle *self) {

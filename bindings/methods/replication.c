@@ -43,6 +43,19 @@ static int gkl_world_feed(lua_State *L, gkl_handle *self) {
     return 1;
 }
 
+/* A stale handle is harmless if its entity is gone, but not if a restore has given it another. */
+static gk_entity gkl_check_viewed(lua_State *L, gkl_world *world, int index, const char *what) {
+    const gkl_handle *handle = gkl_check_handle(L, world, index, GKL_ENTITY, what);
+    if (world->core && !gk_entity_valid(world->core, handle->as.entity) &&
+        gk_entity_valid(world->core, gk_entity_by_id(world->core, handle->id)))
+        gkl_error(L, "the entity's handle is from before a restore or a rollback; find it again");
+    return handle->as.entity;
+}
+
+static void gkl_read_viewed(gkl_reader *reader, int index, void *out) {
+    *(gk_entity *)out = gkl_check_viewed(reader->L, reader->world, index, reader->what);
+}
+
 static int gkl_feed_delta(lua_State *L, gkl_handle *self) {
     gkl_reader reader;
     gk_entities visible = {NULL, 0};
@@ -57,7 +70,7 @@ static int gkl_feed_delta(lua_State *L, gkl_handle *self) {
     gkl_start_reader(&reader, L, self->world, 2);
     reader.what = "the visible entities";
     if (has_list)
-        gkl_read_list(&reader, 2, sizeof(gk_entity), gkl_read_entity, &visible);
+        gkl_read_list(&reader, 2, sizeof(gk_entity), gkl_read_viewed, &visible);
     gk_feed *feed = gkl_open_feed_of(L, self);
     gkl_begin(L, self->world);
     gk_status status =
@@ -72,17 +85,12 @@ static int gkl_feed_show(lua_State *L, gkl_handle *self) {
     return 0;
 }
 
-/* A stale handle is harmless if its entity is gone, but not if a restore has given it another. */
 static int gkl_take_from_feed(lua_State *L, gkl_handle *self,
                               gk_status (*take)(gk_feed *, gk_entity)) {
-    const gkl_handle *handle = gkl_check_handle(L, self->world, 2, GKL_ENTITY, "the entity");
-    gk_status status = take(gkl_open_feed_of(L, self), handle->as.entity);
-    gk_world *core = self->world->core;
-    if (core && status != GK_OK && !gk_entity_valid(core, gk_entity_by_id(core, handle->id)))
-        return 0;
-    if (core && status == GK_ERROR_STALE)
-        gkl_error(L, "the entity's handle is from before a restore or a rollback; find it again");
-    gkl_check(L, self->world, status);
+    gk_entity entity = gkl_check_viewed(L, self->world, 2, "the entity");
+    gk_status status = take(gkl_open_feed_of(L, self), entity);
+    if (status != GK_OK && gk_entity_valid(self->world->core, entity))
+        gkl_check(L, self->world, status);
     return 0;
 }
 

@@ -93,11 +93,7 @@ static void keep_stages(gk_world *world, gk_contribution_list list, const char *
     for (size_t at = 0; at < list.count;) {
         int32_t number = list.items[at].stage;
         gk_stage stage;
-        gk_stage_begin(&stage);
-        for (; at < list.count && list.items[at].stage == number; at++)
-            if (list.items[at].standing == GK_STANDING_COUNTS)
-                gk_stage_add(&stage, list.items[at].op, list.items[at].value,
-                             list.items[at].priority);
+        at = gk_gather_stage(list, at, &stage);
         for (int op = GK_OP_ADD; op <= GK_OP_MAX; op++) {
             if (!(stage.seen >> op & 1) || !gk_is_finite(stage.operands[op]))
                 continue;

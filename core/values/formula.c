@@ -4,7 +4,6 @@
 #include "state/list.h"
 #include "values/magnitude.h"
 #include "values/modifier.h"
-#include "values/stage.h"
 
 GK_NOINLINE gk_hook gk_calculator_of(const gk_world *world, gk_index attribute) {
     const gk_attribute_record *record = gk_attribute_at(world, attribute);
@@ -37,16 +36,21 @@ gk_status gk_derive(gk_world *world, gk_index attribute, gk_tags context, gk_val
     return status;
 }
 
+GK_HOT size_t gk_gather_stage(gk_contribution_list list, size_t at, gk_stage *stage) {
+    gk_stage_begin(stage);
+    for (int32_t number = list.items[at].stage; at < list.count && list.items[at].stage == number;
+         at++)
+        if (list.items[at].standing == GK_STANDING_COUNTS)
+            gk_stage_add(stage, list.items[at].op, list.items[at].value, list.items[at].priority);
+    return at;
+}
+
 GK_NOINLINE bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *results,
                                size_t *result_count) {
     for (size_t at = 0; at < list.count;) {
         int32_t number = list.items[at].stage;
         gk_stage stage;
-        gk_stage_begin(&stage);
-        for (; at < list.count && list.items[at].stage == number; at++)
-            if (list.items[at].standing == GK_STANDING_COUNTS)
-                gk_stage_add(&stage, list.items[at].op, list.items[at].value,
-                             list.items[at].priority);
+        at = gk_gather_stage(list, at, &stage);
         if (!gk_stage_run(&stage, value))
             return false;
         if (results && stage.seen) {

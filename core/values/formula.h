@@ -3,6 +3,7 @@
 #define GK_VALUES_FORMULA_H
 
 #include "values/contribution.h"
+#include "values/stage.h"
 
 /* The archetype's or the attribute's calculator, or an absent hook. */
 gk_hook gk_calculator_of(const gk_world *world, gk_index attribute);
@@ -17,6 +18,8 @@ gk_status gk_fold(gk_world *world, gk_index attribute, gk_tags context, gk_value
 gk_status gk_fold_up_to(gk_world *world, gk_index attribute, gk_tags context, int32_t last_stage,
                         gk_value *value);
 
+/* Gathers the stage that starts at a place in a list, and returns where the next does. */
+size_t gk_gather_stage(gk_contribution_list list, size_t at, gk_stage *stage);
 /* Runs the stages of a list, and notes each one's result if `results` has room for one an item.
  * False if an integer overflowed. */
 bool gk_run_stages(gk_contribution_list list, gk_value *value, gk_stage_result *results,

@@ -13,6 +13,10 @@ effect "Brand" { instant = function(fx)
   fx:change("health", -fx:read_source("power"), nil, { tags = "Fire" })
   fx:change("health", 7, fx.source)
 end }
+effect "Leech" { duration = 2, period = 1, tick = function(fx)
+  fx:change("health", -10, nil, { tags = "Shadow" })
+  fx:change("health", 4, fx.source, { tags = "Heal" })
+end }
 effect "Fuse" { duration = 2,
   on_remove = function(fx) fx.target:apply("Dart", { source = fx }) end }
 ]]
@@ -49,6 +53,16 @@ describe("once its source is destroyed,", function()
     archer:destroy()
     world:update(1)
     assert.equal(92, boar:get "health")
+  end)
+
+  it("a change for the source lands on nobody, though it has options", function()
+    archer:set_base("health", 50)
+    boar:apply("Leech", { source = archer })
+    world:update(1)
+    assert.same({ 54, 90 }, { archer:get "health", boar:get "health" })
+    archer:destroy()
+    world:update(1)
+    assert.equal(80, boar:get "health")
   end)
 
   it("a follow-up has its last values, after a restore too", function()

@@ -152,6 +152,10 @@ describe("a feed", function()
         end, "before a restore")
         feed[call](feed, crowd[2])
       end
+      check.raises(function()
+        feed:delta { crowd[1] }
+      end, "before a restore")
+      assert.is_string(feed:delta { crowd[2] })
     end)
 
     it("and keeps one disowned after its end so, if a rollback brings it back", function()

@@ -129,6 +129,23 @@ local function statements_among(tokens, calls)
   return " " .. table.concat(sites, " ") .. " "
 end
 
+---Whether it is an `fx:change` with options whose entity is worked out, and so may be a source
+---that has gone. Only the text tells that from a `nil` which keeps the entity's place.
+---@param text string[]
+---@param call gasket.Call
+---@return boolean
+local function names_whom_to_change(text, call)
+  if not (call.is_method and text[call.opening - 1] == "change" and call.arguments == 4) then
+    return false
+  end
+  for at = call.opening + 2, call.last - 2 do
+    if text[at - 1] == "," and text[at] == "nil" and text[at + 1] == "," then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param source string
 ---@param folds boolean Whether to prepare loops for folding, which takes a few locals for each.
 ---@return string
@@ -230,6 +247,8 @@ local function rewrite(source, folds)
       pass_through(call.first, call.last, "formatted")
     elseif call.is_method and CAPPED_METHODS[name] then
       pass_through(call.first, call.opening - 3, "capped")
+    elseif names_whom_to_change(text, call) then
+      prepend(call.last, ", true")
     end
   end
 

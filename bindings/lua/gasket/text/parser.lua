@@ -39,6 +39,7 @@ local words = require "gasket.text.words"
 ---@field environment? gasket.Variable A local `_ENV` that holds the name.
 
 ---@class gasket.Call
+---@field arguments? integer How many are written.
 ---@field first integer
 ---@field variable? gasket.Variable The local that it starts with.
 ---@field opening integer Where its arguments begin.
@@ -241,17 +242,18 @@ local function parse(tokens, visit)
     visit.constructor(fn, first, at - 1, is_argument)
   end
 
+  ---@return integer count
   local function arguments()
+    local count = 1
     if text[at] == "{" then
       constructor(true)
     elseif accept "(" then
-      if text[at] ~= ")" then
-        expressions()
-      end
+      count = text[at] ~= ")" and expressions() or 0
       expect ")"
     else
       at = at + 1
     end
+    return count
   end
 
   ---A name or a bracket, and the fields and calls after it.
@@ -278,7 +280,7 @@ local function parse(tokens, visit)
       elseif token == "(" or token == ":" or token == "{" or is_string(token) then
         at = token == ":" and at + 2 or at
         call = { first = first, variable = variable, opening = at, is_method = token == ":" }
-        arguments()
+        call.arguments = arguments()
         call.last = at - 1
         visit.call(fn, call)
       else
