@@ -15,5 +15,8 @@ stds.scenario = { read_globals = { "at", "expect", "fight", "fighter", "scenario
 files["examples"] = { std = "+rules" }
 files["**/scenario*.lua"] = { std = "+scenario" }
 files["examples/love-arena"] = { std = "luajit+love+rules" }
+files["examples/luanti"] = { std = "luajit+rules", read_globals = { "core" } }
+files["examples/luanti/types.lua"] = { globals = { "core" } }
 files["bindings/types"] = { unused_args = false, allow_defined_top = true, ignore = { "131", "241" } }
 files["tests"] = { std = "max+busted+rules" }
+files["tests/luanti"] = { globals = { "core" }, read_globals = { "ItemStack", "dump", "vector" } }
