@@ -3,7 +3,7 @@
 -- recording it goes on to the real object, and in a replay the recording answers it.
 local filled = require "gasket.outside.filled"
 local native = require "gasket.native"
-local order = require "gasket.sandbox.order"
+local operations = require "gasket.outside.operations"
 local tables = require "gasket.sandbox.tables"
 local values = require "gasket.outside.values"
 
@@ -36,11 +36,7 @@ local KINDS = { table = 1, ["function"] = 2, userdata = 3, thread = 3, cdata = 3
 local RAISED, FILLED = -1, -2
 local DOINGS = { __newindex = true, __call = true, ["()"] = true, insert = true, remove = true }
 local DEEPEST_NAMED, MOST_NAMED = 4, 10000
-local DEEPEST_UNWRAPPED, DEEPEST_DATA = 6, 32
-
----@type table<any, gasket.Tape>
-local tape_of = setmetatable({}, { __mode = "kv" })
-local OF_TABLES, OF_OTHERS = tables.foreign, {}
+local DEEPEST_UNWRAPPED = operations.DEEPEST_UNWRAPPED
 
 ---@param mode string
 ---@return table
@@ -273,13 +269,6 @@ function Tape:answer(results, copies, left, arguments)
   return unpack(answer, count + 1, answer.n)
 end
 
----@param callee any
----@param ... any
----@return any ...
-local function call(callee, ...)
-  return callee(...)
-end
-
 ---@param name number
 ---@param kind any
 ---@param owner? gasket.Entity
@@ -289,124 +278,21 @@ function Tape:stand_in(name, kind, owner, real)
   local stand_in = self.stand_ins[name]
   if not stand_in and kind == KINDS["function"] then
     stand_in = function(...)
-      return self:ask("()", true, call, self.stand_ins[name], ...)
+      return self:ask("()", true, operations.call, self.stand_ins[name], ...)
     end
   end
-  stand_in = stand_in or native.userdata(kind == KINDS.table and OF_TABLES or OF_OTHERS)
+  stand_in = stand_in
+    or native.userdata(kind == KINDS.table and tables.foreign or operations.of_others)
   self.stand_ins[name], self.names_of_stand_ins[stand_in] = stand_in, name
-  self.reals[stand_in], self.owners[stand_in], tape_of[stand_in] = real, owner, self
+  self.reals[stand_in], self.owners[stand_in], operations.tape_of[stand_in] = real, owner, self
   return stand_in
-end
-
----@param map table
----@return any[]
-local function keys_of(map)
-  local keys = {}
-  for key in order.pairs(map) do
-    keys[#keys + 1] = key
-  end
-  return keys
-end
-
----Gasket reads tables raw, whatever their metatables.
----@param value any
----@param depth? integer
----@return any
-local function contents_of(value, depth)
-  if type(value) ~= "table" or depth == DEEPEST_UNWRAPPED then
-    return value
-  end
-  local copy = {}
-  for key, member in next, value do
-    copy[key] = type(member) ~= "function" and contents_of(member, (depth or 0) + 1) or nil
-    if member == false then
-      copy[key] = false
-    end
-  end
-  return copy
-end
-
--- stylua: ignore
-local OPERATIONS = {
-  __index = function(a, b) return a[b] end,
-  __newindex = function(a, b, c) a[b] = c end,
-  __len = function(a) return #a end,
-  __unm = function(a) return -a end,
-  __add = function(a, b) return a + b end,
-  __sub = function(a, b) return a - b end,
-  __mul = function(a, b) return a * b end,
-  __div = function(a, b) return a / b end,
-  __mod = function(a, b) return a % b end,
-  __pow = function(a, b) return a ^ b end,
-  __concat = function(a, b) return a .. b end,
-  __eq = function(a, b) return a == b end,
-  __lt = function(a, b) return a < b end,
-  __le = function(a, b) return a <= b end,
-  __tostring = tostring,
-  __call = call,
-  __contents = contents_of,
-  keys = keys_of,
-  insert = table.insert,
-  remove = table.remove,
-}
-local COPIES = { __call = true, __contents = true, keys = true }
-
-for event, perform in next, OPERATIONS do
-  local function operation(first, ...)
-    local tape = tape_of[first] or tape_of[...]
-    if event == "__len" or event == "__unm" then
-      -- Lua gives these their operand twice, or a nil, by its version.
-      return tape:ask(event, false, perform, first)
-    end
-    return tape:ask(event, COPIES[event] or false, perform, first, ...)
-  end
-  OF_TABLES[event], OF_OTHERS[event] = operation, operation
-end
-OF_OTHERS.__contents = nil
-
----@param stand_in any
----@return gasket.Entity?
-function OF_TABLES.__owner(stand_in)
-  return tape_of[stand_in].owners[stand_in]
-end
-OF_OTHERS.__owner = OF_TABLES.__owner
-
----@param world gasket.World
----@param value table
----@param depth integer
----@return table? copy Nil unless it is plain data, in which entities' objects may be.
-local function data_of(world, value, depth)
-  if metatable_of(value) or depth == DEEPEST_DATA then
-    return nil
-  end
-  local copy = {}
-  for key, member in next, value do
-    if type(member) == "table" and not native.owner_of(world, member) then
-      member = data_of(world, member, depth + 1)
-    end
-    if member == nil or type(member) == "function" then
-      return nil
-    end
-    copy[key] = member
-  end
-  return copy
-end
-
----What a journal or a param takes of it.
----@param stand_in any
----@return table?
-function OF_TABLES.__data(stand_in)
-  local tape = tape_of[stand_in]
-  return tape:ask("__data", true, function(real)
-    return data_of(tape.world, real, 0)
-  end, stand_in)
 end
 
 ---@param tape gasket.Tape
 ---@param value any
 ---@return table|false|nil
 local function data_unless_object(tape, value)
-  return tables.is_foreign(value) and not tape.owners[value] and OF_TABLES.__data(value)
+  return tables.is_foreign(value) and not tape.owners[value] and tables.foreign.__data(value)
 end
 
 ---A value as a journal would get it if nothing were recorded: with plain data for its stand-ins.
@@ -414,35 +300,6 @@ end
 ---@return any
 function Tape:with_data(value)
   return swapped(self, value, data_unless_object, 0)
-end
-
----@param map any
----@return function, any, any
-function OF_TABLES.__pairs(map)
-  local keys, at = OF_TABLES.keys(map) or {}, 0
-  return function()
-    at = at + 1
-    if keys[at] ~= nil then
-      return keys[at], map[keys[at]]
-    end
-  end,
-    map,
-    nil
-end
-
----@param map any
----@param key any
----@return any, any
-function OF_TABLES.next(map, key)
-  local keys = OF_TABLES.keys(map) or {}
-  local at = 0
-  for place, other in ipairs(keys) do
-    at = other == key and place or at
-  end
-  if keys[at + 1] ~= nil then
-    return keys[at + 1], map[keys[at + 1]]
-  end
-  return nil
 end
 
 return Tape
