@@ -19,4 +19,4 @@ files["examples/luanti"] = { std = "luajit+rules", read_globals = { "core" } }
 files["examples/luanti/types.lua"] = { globals = { "core" } }
 files["bindings/types"] = { unused_args = false, allow_defined_top = true, ignore = { "131", "241" } }
 files["tests"] = { std = "max+busted+rules" }
-files["tests/luanti"] = { globals = { "core" }, read_globals = { "ItemStack", "dump", "vector" } }
+files["tests/luanti"] = { globals = { "core", "gasket", "ItemStack", "dump", "vector" } }

@@ -58,7 +58,10 @@ local standing = {}
 
 ---Notes the outlines of today's definitions for a later start.
 function absent.remember()
-  local list = table.copy(standing)
+  local list = {}
+  for index, old in ipairs(standing) do
+    list[index] = old
+  end
   for _, kind in ipairs(KINDS) do
     for _, definition in ipairs(world:definitions(kind)) do
       local owner = definition.file:match "^([%w_]+)/"

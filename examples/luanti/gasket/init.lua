@@ -10,9 +10,7 @@ do
   local hook, mask, count = insecure.debug.gethook()
   insecure.debug.sethook()
   local folder = insecure.string.match(insecure.debug.getinfo(1, "S").source, "^@(.*)init%.lua$")
-  local library = folder
-    .. "gasket.so"
-    .. (insecure.string.byte(insecure.package.config) == 92 and "gasket.dll" or "gasket.so")
+  local library = folder .. "gasket.so"
   local problem
   open, problem = insecure.package.loadlib(library, "luaopen_gasket")
   if insecure.type(hook) == "function" then

@@ -21,7 +21,8 @@ local function open_stored(store, key, whose, open)
     return nil
   end
   local bytes = core.decode_base64(text)
-  local result, problem = nil, "it is not base64" --[[@as string[]|string]]
+  ---@type any, string[]|string
+  local result, problem = nil, "it is not base64"
   if bytes then
     result, problem = open(bytes)
   end

@@ -20,6 +20,8 @@ return function()
     return meta:get_string "gasket:record" ~= record
   end)
   player:set_hp(9)
+  -- The engine does not save a player for a change of health alone.
+  meta:set_int("probe:touched", 1)
   local written = gasket.world:time() + 0.5
   t.wait_for(function()
     return gasket.world:time() > written
