@@ -17,6 +17,9 @@ files["**/scenario*.lua"] = { std = "+scenario" }
 files["examples/love-arena"] = { std = "luajit+love+rules" }
 files["examples/luanti"] = { std = "luajit+rules", read_globals = { "core" } }
 files["examples/luanti/types.lua"] = { globals = { "core" } }
+files["examples/cluster"] = { std = "luajit+rules", read_globals = { "box" } }
+files["examples/cluster/types.lua"] = { globals = { "box" } }
 files["bindings/types"] = { unused_args = false, allow_defined_top = true, ignore = { "131", "241" } }
 files["tests"] = { std = "max+busted+rules" }
 files["tests/luanti"] = { globals = { "core", "gasket", "ItemStack", "dump", "vector" } }
+files["tests/cluster"] = { read_globals = { "box" } }

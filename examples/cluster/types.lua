@@ -1,0 +1,5 @@
+---@meta
+-- Tarantool's global, for the type checker.
+
+---@type any
+box = nil
