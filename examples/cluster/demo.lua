@@ -1,5 +1,5 @@
--- A router, three servers, thirty worlds and twelve clients, through a hand-over, a crash, a world's
--- move and new rules.
+-- A router, three servers, thirty worlds and twelve clients, through a hand-over, a crash, a
+-- world's move and new rules.
 --     tarantool demo.lua
 local here = arg[0]:match "^(.-)[^/]*$"
 package.path = here .. "?.lua;" .. package.path

@@ -19,7 +19,7 @@ support.run({ "a", "b" }, function(rig)
   client:move_world("on b", "b")
   local ada, gold, at = client:login("ada", "on a"), 100, "a"
 
-  -- She is there and nowhere else, with her wolf, her gold and one vigil, which still knows the wolf.
+  -- She is only there, with her wolf, her gold and one vigil, which still knows the wolf.
   local function expect_whole(place)
     same({ [place] = "ada, ada's wolf" }, rig:census())
     gold = gold + 10

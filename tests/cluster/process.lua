@@ -161,6 +161,6 @@ end
 
 -- No other process can take this while it is down, as it could a port.
 if arg[2] ~= "standby" then
-  arg[3] = "unix/:" .. dir .. "/socket"
+  rawset(arg, 3, "unix/:" .. dir .. "/socket")
 end
 dofile "examples/cluster/start.lua"

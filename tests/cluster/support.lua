@@ -91,7 +91,7 @@ function Rig:start(name, arguments)
   self.cluster:await(name)
 end
 
--- Has `victim` killed just "before" or "after" the nth commit of `process` that has to do with `on`.
+-- Has `victim` killed just "before" or "after" the nth commit of `process` that involves `on`.
 -- The function that is returned waits for that, and starts the victim again.
 function Rig:trap(process, on, nth, when, victim)
   local cluster, path = self.cluster, ("%s/%s/sprung"):format(self.cluster.dir, process)
