@@ -42,6 +42,11 @@ expect_output "$outcome" wine "$luajit/luajit.exe" tests/packaging/fight.lua
 # LuaJIT's errors unwind the C stack in a way of their own on Windows.
 windows_busted "$luajit/luajit.exe" 5.1 tests/lua/{saving/determinism,binding/{misuse,yields,closing}}_spec.lua
 
+step "The Luanti modpack is the one that its own stage plays, with that module"
+modpack=$(echo "$outside"/unpacked/*-luanti-linux-*)
+diff -r -x gasket.so -x LICENSE examples/luanti "$modpack"
+cmp "$linux/gasket.so" "$modpack/gasket/gasket.so"
+
 step "The single file compiles, and the rock has the sources"
 cc -fsyntax-only -I/usr/include/lua5.4 "$single/gasket.c"
 tar -tf "$outside"/unpacked/gasket-*.tar.gz --wildcards '*/core/include/gasket.h'
