@@ -22,7 +22,10 @@ function Launch:spawn(name, arguments)
   arguments = arguments
     or name == "router" and { "router", self.router or "0" }
     or { "server", "0", name, self.router }
-  local command = { arg[-1], self.script, self.dir .. "/" .. name, unpack(arguments) }
+  local command = { arg[-1], self.script, self.dir .. "/" .. name }
+  for _, argument in ipairs(arguments) do
+    table.insert(command, argument)
+  end
   local env = rawget(os, "environ")()
   env.CLUSTER_PASSWORD = self.password
   self.processes[name] = assert(popen.new(command, { env = env, stdout = popen.opts.PIPE }))

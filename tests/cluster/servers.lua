@@ -66,13 +66,17 @@ support.run({ "a", "b", "c" }, function(rig)
     buy "a"
   end)
 
-  case("checkpoints keep the log short, and a server comes back from them", function()
+  local function await_checkpoint()
     local most = 0
     eventually(function()
       local rows = rig:probe("a", "look", { world = "a1" }).rows
       most = math.max(most, rows)
       return rows < most
     end)
+  end
+
+  case("checkpoints keep the log short, and a server comes back from them", function()
+    await_checkpoint()
     rig:probe("a", "snapshot")
     buy "a"
     crash "a"
@@ -179,13 +183,19 @@ support.run({ "a", "b", "c" }, function(rig)
     same(edition, players.c.edition.number)
   end)
 
-  case("a server comes back when new rules have left a cast on its old script", function()
+  case("a cast that new rules leave on its old script stops no recovery or checkpoint", function()
+    players.a:act("activate", "Vigil")
     players.c:act("activate", "Vigil")
     local files = with_wage(wage)
     files["rules.lua"] = files["rules.lua"]:gsub("local wolf =", 'cast:cue "Horn" %0')
     expect_everywhere(client:publish(files))
     crash "c"
     crash "c"
+    await_checkpoint()
+    crash "a"
+    for _, key in ipairs { "a", "c" } do
+      same(gold[key], players[key]:act("send", "Dawn"))
+    end
   end)
 
   case("mistaken requests name their cause", function()

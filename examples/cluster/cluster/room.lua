@@ -6,11 +6,13 @@ local log = require "log"
 local msgpack = require "msgpack"
 local uuid = require "uuid"
 
-local IDLE_FEED = 10
+-- In seconds, and in intervals between checkpoints.
+local IDLE_FEED, CHECKPOINT, GRACE = 10, 30, 4
 
 ---@class cluster.Room
 ---@field name string
 ---@field game cluster.Game
+---@field rules gasket.Rules
 ---@field world gasket.World
 ---@field recorder? gasket.Recorder
 ---@field pieces string[] What is recorded and not yet stored.
@@ -26,11 +28,19 @@ Room.__index = Room
 ---@param save? string
 ---@return cluster.Room
 function Room.open(name, game, rules, save)
-  local world = gasket.world { rules = rules, seed = digest.crc32(uuid.bin()) }
+  local self = setmetatable({ name = name, game = game, rules = rules }, Room)
+  self:load(save)
+  return self
+end
+
+---@param save? string
+function Room:load(save)
+  local name, game = self.name, self.game
+  local world = gasket.world { rules = self.rules, seed = digest.crc32(uuid.bin()) }
   world:on("error", function(message)
     log.error("%s: %s", name, message)
   end)
-  local self = setmetatable({ name = name, game = game, world = world, feeds = {} }, Room)
+  self.world, self.feeds = world, {}
   local ok, cause = pcall(function()
     if save then
       assert(world:restore(save, { missing = "drop" }))
@@ -46,7 +56,6 @@ function Room.open(name, game, rules, save)
     world:close()
     error(cause, 0)
   end
-  return self
 end
 
 ---Plays the stored recording, which has the rules of each moment in it.
@@ -82,7 +91,7 @@ function Room:checkpoint()
   end
   self.recorder = assert(self.world:record { write = write, hash_every = 1 })
   -- At random, so that the rooms do not all fall due in one tick.
-  local wait = (self.game.checkpoint or 30) * (0.5 + math.random() / 2)
+  local wait = (self.game.checkpoint or CHECKPOINT) * (0.5 + math.random() / 2)
   self.checkpoint_at = self.world:time() + wait
 end
 
@@ -106,13 +115,23 @@ function Room:close()
   self.recorder, self.rows = nil, 0
 end
 
+---A recording that starts while a cast cannot be saved would not play, so such a cast is given time
+---to end. Then it is lost, as in a save, or the log would grow without limit.
+function Room:checkpoint_if_due()
+  local overdue = self.world:time() - self.checkpoint_at
+  if overdue >= 0 and not self.world:unreplayable()[1] then
+    self:checkpoint()
+  elseif overdue >= GRACE * (self.game.checkpoint or CHECKPOINT) then
+    local save = self.world:save()
+    self:close()
+    self:load(save)
+  end
+end
+
 ---@param step number
 function Room:tick(step)
+  self:checkpoint_if_due()
   local world = self.world
-  -- A recording that starts while a cast cannot be saved would not play.
-  if world:time() >= self.checkpoint_at and not world:unreplayable()[1] then
-    self:checkpoint()
-  end
   local ok, cause = true, nil
   if self.game.tick then
     ok, cause = pcall(self.game.tick, world, self.name)
