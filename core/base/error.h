@@ -47,6 +47,12 @@
 typedef void *gk_jump[5];
 #define GK_SETJMP(jump) __builtin_setjmp(jump)
 #define GK_LONGJMP(jump) __builtin_longjmp(jump, 1)
+#elif defined(__MINGW32__) && defined(__x86_64__)
+/* Given a frame, longjmp unwinds to it, and crashes if it starts from the part of that function
+ * that GCC moved aside as cold. There is nothing to unwind. */
+typedef jmp_buf gk_jump;
+#define GK_SETJMP(jump) _setjmp(jump, NULL)
+#define GK_LONGJMP(jump) longjmp(jump, 1)
 #elif defined(__APPLE__)
 typedef jmp_buf gk_jump;
 #define GK_SETJMP(jump) _setjmp(jump)
