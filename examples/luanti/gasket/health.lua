@@ -47,11 +47,18 @@ local function hit(body, change, reason)
   -- "node_damage" gives Damage.NodeDamage.
   local cause = ("_" .. tostring(reason.type)):gsub("%W+(%w?)", string.upper)
   local source = bodies.of(reason.object)
-  body.entity:apply("Engine", {
+  local options = {
     source = source and source.entity,
     tags = (change < 0 and "Damage." or "Heal.") .. cause,
     params = { amount = change, node = type(reason.node) == "string" and reason.node or nil },
-  })
+  }
+  -- A mod's own type of reason may make no valid tag, which must not stop the server.
+  local ok, problem = pcall(body.entity.apply, body.entity, "Engine", options)
+  if not ok then
+    mod.text.log("warning", "a change of health lands without its tag: " .. tostring(problem))
+    options.tags = nil
+    body.entity:apply("Engine", options)
+  end
 end
 
 ---@type table<table, true> The reasons of the changes under way that `modify` has seen.

@@ -130,6 +130,12 @@ local function health_goes_both_ways()
   health_is(13)
   armor = nil
 
+  assert(world:load_rules("probe/tags.lua", 'tags { "State.Dead", "Lasting", "Damage.Fall" }'))
+  player:set_hp(12)
+  health_is(12)
+  assert(world:load_rules("probe/tags.lua", "-- None.", { force = true }))
+  player:set_hp(13)
+
   player:set_armor_groups { immortal = 1 }
   step()
   hurt(e, 100)
