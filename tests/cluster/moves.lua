@@ -102,6 +102,17 @@ support.run({ "a", "b" }, function(rig)
     return at .. "/ark"
   end)
 
+  case("a world waits for a player who is leaving it", function()
+    rig:probe(at, "lose", { operation = "depart", name = "ada", times = 10 })
+    local left = meanwhile(client.move_player, client, "ada", "on a")
+    support.eventually(function()
+      return client:status().moves > 0 or #rig:probe("a", "look").census["on a"] > 0
+    end)
+    client:move_world("ark", other[at])
+    left()
+    expect_whole "a/on a"
+  end)
+
   case("moves of a player and her worlds at once", function()
     local jobs = {}
     for round = 1, 5 do

@@ -9,7 +9,7 @@ ffi.cdef "int kill(int pid, int signal);"
 
 local dir = arg[1]
 local worlds, opened_with, committed, heard = {}, {}, {}, {}
-local trap, losing
+local trap, losing, first_edition
 
 local function each_world(look)
   local found = {}
@@ -96,7 +96,8 @@ function probes.trap(request)
 end
 
 function probes.lose(request)
-  losing = request.operation
+  losing = request
+  losing.times = request.times or 1
 end
 
 function probes.checkpoint(request)
@@ -114,6 +115,7 @@ function probes.look(request)
   end
   return {
     opened_with = opened_with,
+    first_edition = first_edition,
     parcels = parcels,
     rows = box.space.log:count(request.world),
     census = each_world(function(world)
@@ -130,6 +132,8 @@ end
 
 local serve = node.serve
 function node.serve(handle)
+  local edition = box.space.state:get "edition"
+  first_edition = edition and edition[2].number
   for _, space in ipairs { "state", "moves", "editions" } do
     if box.space[space] then
       box.space[space]:on_replace(function()
@@ -151,8 +155,9 @@ function node.serve(handle)
       table.insert(heard, { operation, request })
     end
     local answer, cause = handle(operation, request)
-    if answer and losing == operation then
-      losing = nil
+    local is_lost = answer and losing and losing.operation == operation and losing.times > 0
+    if is_lost and (not losing.name or losing.name == request.name) then
+      losing.times = losing.times - 1
       return nil, "the answer was lost"
     end
     return answer, cause

@@ -163,7 +163,17 @@ support.run({ "a", "b", "c" }, function(rig)
     wage, edition = 21, client:publish(with_wage(21))
     local earned = meanwhile(earn, "c")
     rig:start "c"
+    same(edition, rig:probe("c", "look").first_edition)
     earned()
+    expect_everywhere(edition)
+  end)
+
+  case("nobody is handed to a server that has yet to hear of new rules", function()
+    rig:probe("router", "lose", { operation = "follow", name = "c", times = 10 })
+    wage, edition = 22, client:publish(with_wage(22))
+    client:move_player("on a", "c1")
+    earn "a"
+    client:move_player("on a", "a1")
     expect_everywhere(edition)
   end)
 
@@ -254,6 +264,7 @@ support.run({ "a", "b", "c" }, function(rig)
     for _, name in ipairs { "router", "a" } do
       local guest = net_box.connect(rig:address(name))
       fails("denied", guest.call, guest, "cluster_call", { "status", { server = name } })
+      same(nil, guest.space)
       fails("denied", guest.eval, guest, "return 1")
     end
     local stranger = Client.connect { router = cluster.router, password = "wrong" }

@@ -64,7 +64,9 @@ function support.meanwhile(...)
   local worker = fiber.new(...)
   worker:set_joinable(true)
   return function()
-    return select(2, assert(worker:join()))
+    local ok, result = worker:join()
+    assert(ok, tostring(result))
+    return result
   end
 end
 
