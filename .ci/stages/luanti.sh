@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Plays the Luanti mods on the real server with the real client, over loopback, through restarts.
 . .ci/common.sh
-need_packages luajit libluajit-5.1-dev minetest-server minetest
+# The client's package has the headless server too. Installing minetest-server would start a public one.
+need_packages luajit libluajit-5.1-dev minetest
 
 # The arena stage's module.
 configure arena -DGASKET_LUA=luajit -DCMAKE_BUILD_TYPE=Debug -DBUILD_TESTING=OFF
@@ -30,7 +31,7 @@ start_server() {
         "server_map_save_interval = 0.1" "disable_anticheat = true" \
         "deprecated_lua_api_handling = error" "$@" >"$outside/server.conf"
     : >"$log"
-    /usr/lib/minetest/minetestserver --config "$outside/server.conf" --gameid probe --world "$world" \
+    /usr/games/minetest --server --config "$outside/server.conf" --gameid probe --world "$world" \
         --port "$port" --logfile "" >"$log" 2>&1 &
     server=$!
 }
