@@ -30,8 +30,9 @@ start_wine &
 wait $!
 
 step "The build"
+# -O1 is quicker to compile. Of -O2 it keeps the splitting of functions, which unwinding must survive.
 configure windows -DCMAKE_SYSTEM_NAME=Windows "-DCMAKE_C_COMPILER=$mingw-gcc" \
-    -DCMAKE_CROSSCOMPILING_EMULATOR=wine -DCMAKE_C_FLAGS_RELEASE=-O1 \
+    -DCMAKE_CROSSCOMPILING_EMULATOR=wine "-DCMAKE_C_FLAGS_RELEASE=-O1 -freorder-blocks-and-partition" \
     "-DGASKET_LUA_INCLUDE_DIR=$kit/include" "-DGASKET_LUA_LIBRARY=$kit/lua54.dll" \
     "-DGASKET_LUA_EXECUTABLE=$kit/lua.exe" -DGASKET_LUA_SPARE_DIR=/usr/share/lua/5.4 \
     "-DGASKET_CMOCKA_INCLUDE_DIR=$kit/include" "-DGASKET_CMOCKA_LIBRARY=$kit/libcmocka.a"
