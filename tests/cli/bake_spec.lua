@@ -90,10 +90,10 @@ load_rows("book.xlsx", { sheet = "Odds" })
 load_rows("book.xlsx", { sheet = "Dated", text = "scale" })]]
     arena.write(arena.ONE_SIDED, "", rules)
     desk.write { ["book.xlsx"] = FILES["book.xlsx"] }
-    local output = desk.run(
-      0,
+    local run =
       "run scenario.lua -q --set book.xlsx:Éclair.scale=1.2 --set book.xlsx:Spells:Claw.scale=2.125"
-    )
+    contains(refusal(run), 'the formula in sheet "Spells", row 4, column D reads this cell')
+    local output = desk.run(0, run .. " --set book.xlsx:Spells:Claw.Cooldown=17")
     contains(output, "Claw=2.125\nBite=0.3\nÉclair=1.2\n")
     contains(
       refusal("run scenario.lua --set book.xlsx:Claw.scale=1.2"),

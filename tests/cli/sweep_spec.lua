@@ -42,14 +42,14 @@ describe("gasket sim --sweep", function()
     contains(select(2, desk.run(1, "merge a.json c.json")), "another question")
   end)
 
-  it("calls a number that changes nothing noise, and stops at --within", function()
+  it("calls a number that changes nothing identical, and stops at --within", function()
     arena.write(arena.MIRROR)
     local out = desk.run(
       0,
       "sim scenario.lua --sweep Bob.speed=0..0.3:0.1 --within 25 --jobs 1 --report r.html"
     )
     contains(out, "16 runs")
-    assert.equal(3, select(2, out:gsub("0 pts  within noise", "")))
+    assert.equal(3, select(2, out:gsub("0 pts  identical", "")))
     contains(desk.read "r.html", 'data-chart="[&quot;curve')
   end)
 

@@ -141,6 +141,9 @@ gasket._private = {
   nearest = function(name, names)
     return words.nearest(name, words.set(names))
   end,
+  stale_cell = function(...)
+    return require("gasket.sheets.grid").attempt(require "gasket.sheets.xlsx.stale_cells", ...)
+  end,
   set_editor = function(world_or_rules, editor)
     (shared.home_of(world_or_rules) or states.of(world_or_rules)).editor = editor
   end,

@@ -12,6 +12,34 @@ local builds = {}
 
 local MOST_BUILDS, LOADER = 100, "--builds.lua"
 
+---@param sheet gasket.Sheet
+---@param column integer
+---@return "percent"|nil
+local function declared(sheet, column)
+  local heading = sheet.header[column] or ""
+  for _, row in ipairs(heading:find(".", 1, true) and sheet.rows or {}) do
+    if (row[column] or ""):find("%d.*%%$") and not heading:find("%.effects$") then
+      return "percent"
+    end
+  end
+  return nil
+end
+
+---@param mistakes gasket_cli.Mistake[]
+---@return gasket_cli.Mistake[] mistakes without advice to pass options, which --builds has none of
+local function without_options(mistakes)
+  for _, mistake in ipairs(mistakes) do
+    mistake.message = mistake.message
+      :gsub("; to read the column as text, pass %b{}", "")
+      :gsub("; for the number, pass %b{}", "; write the number with a point")
+      :gsub(
+        "; pass %b{} or %b{}",
+        "; write it with no thousands mark, or with another count of decimals"
+      )
+  end
+  return mistakes
+end
+
 ---Reads it as a rule file would, so that it may be saved in all the same ways.
 ---@param path string
 ---@return gasket.Sheet
@@ -19,17 +47,23 @@ local function read_sheet(path)
   local content, found = files.must_read(path), nil
   local world = gasket.world({
     read = function(name)
-      return name == LOADER and ("load_rows(%q)"):format(path) or content
+      return name == LOADER and ("load_rows(%q, { columns = {} })"):format(path) or content
     end,
   })
   rawget(gasket, "_private").set_editor(world, {
     sheet = function(sheet)
       found = sheet
+      local rules = assert((sheet.options --[[@as gasket.RowOptions]]).columns)
+      for _, column in ipairs(sheet.columns) do
+        local key = sheet.keys[column]
+        local kind = key == "notes" and "text" or declared(sheet, column)
+        rules[key] = kind and { type = kind }
+      end
     end,
   })
   local report, message, mistakes = world:load_rules(LOADER)
   if not report then
-    failure.raise_all(mistakes or { failure.parse(message, path) })
+    failure.raise_all(without_options(mistakes or { failure.parse(message, path) }))
   elseif not (found and found.rows[2]) or #found.rows > MOST_BUILDS then
     failure.raise(("it must have a header, and from 2 to %d builds"):format(MOST_BUILDS), path)
   end
@@ -116,7 +150,9 @@ function builds.design(options, fight)
     end
   end
   for _, column in ipairs(sheet.columns) do
-    readers[column] = column ~= names and sheet.keys[column] ~= "notes" and sheet:reader(column)
+    readers[column] = column ~= names
+      and sheet.keys[column] ~= "notes"
+      and sheet:reader(column, declared(sheet, column))
   end
   for _, column in ipairs(sheet.columns) do
     if readers[column] then

@@ -34,8 +34,9 @@ return function(work, name, fighters, step)
   for _, fighter in ipairs(fighters) do
     for _, suffix in ipairs(measures.OF_FIGHTERS) do
       local measure = fighter .. "." .. suffix
-      -- Any healing is large beside none.
-      local usual = math.max(sum(1, measure), suffix == "hps" and sum(1, fighter .. ".dtps") or 0)
+      -- Any healing or shielding is large beside none.
+      local protects = suffix == "hps" or suffix == "sps"
+      local usual = math.max(sum(1, measure), protects and sum(1, fighter .. ".dtps") or 0)
       step_counts = step_counts or sum(2, measure) ~= sum(1, measure)
       one_is_large = one_is_large
         or usual > 0 and math.abs(sum(3, measure) - sum(1, measure)) > LARGE * usual

@@ -4,6 +4,8 @@ local files = require("gasket_cli.base.files")
 local measures = require("gasket_cli.sim.measures")
 local overrides = require("gasket_cli.base.overrides")
 local runner = require("gasket_cli.sim.runner")
+local sameness = require("gasket_cli.balance.sameness")
+local starts = require("gasket_cli.scenario.starts")
 local summary = require("gasket_cli.sim.summary")
 local variants = require("gasket_cli.sim.variants")
 
@@ -21,6 +23,7 @@ local study = {}
 ---@field alignment? string
 ---@field rows? string[][] cleaned, header first
 ---@field bar_column? integer one that stands in for the chart on a terminal
+---@field lines? string[] sentences, each on a line of its own
 ---@field chart? table the name of one in report.js, and its arguments
 
 ---@class gasket_cli.Question
@@ -29,6 +32,8 @@ local study = {}
 ---@field blocks fun(figures: table): gasket_cli.Passage[]
 
 local QUESTIONS = { sweep = true, matrix = true, builds = true, weights = true, tune = true }
+-- Those whose variants are numbers that the user chose.
+local CHOSEN = { sweep = true, builds = true, tune = true }
 
 ---@param name string
 ---@return gasket_cli.Question
@@ -53,10 +58,13 @@ end
 ---@param play fun(work: gasket_cli.Work, batch: gasket_cli.Batch)
 ---@return gasket_cli.Study
 function study.play(work, fight, design, play)
+  local usual = starts.of(variants.fight(work, {}, fight.seed))
   for _, variant in ipairs(design.variants) do
-    variants.attempt(variant, function()
+    local trial = variants.attempt(variant, function()
       return variants.fight(work, variant, fight.seed)
     end)
+    local hindrances = variant.set and starts.hindrances(usual, starts.of(trial)) or {}
+    variant.hindrances = hindrances[1] and hindrances or nil
   end
   local batch = summary.new_batch({ fight }, work.fingerprint, work.seeds)
   ---@cast batch gasket_cli.Study
@@ -96,7 +104,16 @@ function study.figures(batch, figures)
         message = first.message,
       }
   end
+  if CHOSEN[batch.question] then
+    sameness.add_figures(figures, batch.design.variants, totals)
+  end
   return figures
+end
+
+---@param figures table
+---@return gasket_cli.Passage[]
+function study.blocks(figures)
+  return sameness.add_blocks(figures, study.question(figures.question).blocks(figures))
 end
 
 return study

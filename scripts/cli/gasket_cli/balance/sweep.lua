@@ -3,6 +3,7 @@ local axis = require("gasket_cli.balance.axis")
 local failure = require("gasket_cli.base.failure")
 local measures = require("gasket_cli.sim.measures")
 local plots = require("gasket_cli.balance.plots")
+local sameness = require("gasket_cli.balance.sameness")
 local study = require("gasket_cli.balance.study")
 local text = require("gasket_cli.base.text")
 
@@ -51,6 +52,9 @@ function sweep.figures(design, totals)
       measures = measures.estimates(totals[index]),
       change = variant.against[1] and measures.change(totals[index], 1, design.measure),
     }
+    if variant.against[1] and sameness.are_alike(totals[index], totals[index - 1]) then
+      points[index].change.identical = true
+    end
   end
   return { axes = design.axes, measure = design.measure, points = points }
 end

@@ -6,6 +6,7 @@ local is_fraction = require("gasket_cli.balance.fraction")
 local measures = require("gasket_cli.sim.measures")
 local plots = require("gasket_cli.balance.plots")
 local rules = require("gasket_cli.base.rules")
+local sameness = require("gasket_cli.balance.sameness")
 local text = require("gasket_cli.base.text")
 
 local weights = {}
@@ -202,8 +203,9 @@ function weights.figures(design, totals)
       weight[key] = value
     end
     for _, name in ipairs(variant.compared) do
-      weight.worth[name:match("[^.]*$")] =
-        per_point(measures.change(totals[index], 1, name), weight.step / weight.point)
+      local worth = per_point(measures.change(totals[index], 1, name), weight.step / weight.point)
+      worth.identical = sameness.are_alike(totals[index], totals[1]) or nil
+      weight.worth[name:match("[^.]*$")] = worth
     end
     figures.weights[index - 1] = weight
   end
@@ -217,7 +219,7 @@ end
 ---@return gasket_cli.Passage
 local function fighter_block(list)
   local rows, bars = { { "measure", "for each", "tried", "change", "95% interval", "" } }, {}
-  for _, suffix in ipairs({ "dps", "hps", "dtps", "wins" }) do
+  for _, suffix in ipairs({ "dps", "hps", "sps", "dtps", "wins" }) do
     local name, matters = "." .. suffix, suffix == "wins"
     for _, weight in ipairs(list) do
       matters = matters or weight.worth[suffix].value ~= 0

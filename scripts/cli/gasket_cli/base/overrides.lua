@@ -1,6 +1,7 @@
 -- --set: numbers that take the place of those in the files.
 local disk = require("gasket_cli.base.disk")
 local failure = require("gasket_cli.base.failure")
+local files = require("gasket_cli.base.files")
 local text = require("gasket_cli.base.text")
 
 local overrides = {}
@@ -22,7 +23,9 @@ end
 ---@return string|nil message
 function overrides.parse(typed)
   local key, word = typed:match("^%s*(.-%..-)%s*=%s*([^=]-)%s*$")
-  local number = word and word:find("^[-+]?[%d.]+[eE]?[-+]?%d*$") and tonumber(word)
+  local digits, percent = (word or ""):match("^([-+]?[%d.]+[eE]?[-+]?%d*)%s*(%%?)$")
+  local number = digits and tonumber(digits)
+  number = number and percent ~= "" and tonumber(("%.15g"):format(number / 100)) or number
   if not (word == "true" or word == "false" or number and math.abs(number) < math.huge) then
     return nil,
       ("--set must be like Dragon.power=55, with a number, true or false, not '%s'"):format(typed)
@@ -129,28 +132,75 @@ local function number_paths(fields, prefix, paths, depth)
   return paths
 end
 
----Gives fighters their overrides. A fighter's name comes before a definition's.
+---A fighter's name comes before a definition's.
 ---@param list gasket_cli.Override[]|nil
 ---@param fighters gasket_cli.Entry[]
----@return gasket_cli.Override[] others
-function overrides.apply_to_fighters(list, fighters)
+---@return gasket_cli.Override[] others those that name no fighter
+function overrides.for_rules(list, fighters)
   local others = {}
   for _, override in ipairs(list or {}) do
     local is_used = false
     for _, entry in ipairs(fighters) do
-      local attribute = field_of(override, "fighter", entry.head)
-      if attribute then
-        entry.fields, is_used = with_attribute(entry.fields, attribute, override.value), true
-      end
+      is_used = is_used or field_of(override, "fighter", entry.head) ~= nil
     end
     others[#others + 1] = not is_used and override or nil
   end
   return others
 end
 
+local FIGHTER_NUMBERS = { "count", "joins", "keep_distance", "level", "spacing", "speed", "think" }
+
+---@param override gasket_cli.Override
+---@param fields table a fighter's
+---@param field string
+---@param world gasket.World
+---@return table fields
+local function edit_fighter(override, fields, field, world)
+  if world:definition("attribute", field) then
+    return with_attribute(fields, field, override.value)
+  end
+  local known = {}
+  for index, name in ipairs(FIGHTER_NUMBERS) do
+    if name == field then
+      return with(fields, field, override.value)
+    end
+    known[index] = name
+  end
+  local edited = with_path(fields, field, override.value)
+  if not edited then
+    for _, attribute in ipairs(world:definitions("attribute")) do
+      known[#known + 1] = attribute.name
+    end
+    local others = "; a fighter's own numbers are " .. table.concat(FIGHTER_NUMBERS, ", ")
+    refuse(override, failure.unknown("attribute", field, known) .. others)
+  end
+  return edited --[[@as table]]
+end
+
+---Gives fighters their overrides. An attribute comes before a field of the same name.
+---@param list gasket_cli.Override[]|nil
+---@param fighters gasket_cli.Entry[]
+---@param world gasket.World
+---@param check gasket_cli.Shape a fighter's
+function overrides.apply_to_fighters(list, fighters, world, check)
+  for _, override in ipairs(list or {}) do
+    for _, entry in ipairs(fighters) do
+      local field = field_of(override, "fighter", entry.head)
+      if field then
+        entry.fields = edit_fighter(override, entry.fields, field, world)
+        check(entry.fields, "the fighter", function(message)
+          refuse(override, message)
+        end)
+      end
+    end
+  end
+end
+
 ---@class gasket_cli.Finding
 ---@field hits table<string, boolean> the kinds of what it changed
 ---@field miss? string why it did not fit what it names
+---@field added? string the attribute that it gave an archetype
+---@field cells table<string, gasket.ChangedCells[]> those that it set, by workbook
 
 ---@param override gasket_cli.Override
 ---@param finding gasket_cli.Finding
@@ -165,8 +215,9 @@ local function edit_definition(override, finding, kind, name, body)
   end
   local edited = with_path(body, field, override.value)
     or kind == "ability" and with_path(body, "values." .. field, override.value)
-    or kind == "archetype" and with_attribute(body, field, override.value)
-  if not edited then
+  if not edited and kind == "archetype" then
+    edited, finding.added = with_attribute(body, field, override.value), field
+  elseif not edited then
     local numbers = table.concat(number_paths(body, "", {}, 1), ", ")
     finding.miss = ('%s "%s" has no "%s"'):format(kind, name, field)
       .. (numbers ~= "" and "; its numbers are " .. numbers or "")
@@ -176,14 +227,23 @@ local function edit_definition(override, finding, kind, name, body)
   return edited
 end
 
+---Holds it as a workbook would, so that the sheet's decimal mark has no say.
+---@param row gasket.Row
+---@param column integer
 ---@param value number|boolean
----@return string cell with no decimal mark, since a sheet may use either
-local function cell_of(value)
-  if type(value) == "boolean" or value % 1 == 0 then
-    return type(value) == "boolean" and tostring(value) or ("%.0f"):format(value)
-  end
-  local whole, fraction, power = ("%.14e"):format(value):match("^(.-)%.(%d-)0*e(.+)$")
-  return ("%s%se%d"):format(whole, fraction, tonumber(power) - #fraction)
+local function set_cell(row, column, value)
+  local is_number = type(value) == "number"
+  row[column] = is_number and (value % 1 == 0 and "%.0f" or "%.15g"):format(value)
+    or tostring(value)
+  row.numeric = row.numeric or {}
+  row.numeric[column] = is_number or nil
+end
+
+---@param sheet gasket.Sheet
+---@return integer column the one by which --set names rows
+local function lead_of(sheet)
+  local heading = (sheet.options --[[@as gasket.RowOptions]]).key
+  return heading and sheet:find(sheet.key_of(heading)) or sheet:find("name") or sheet.columns[1]
 end
 
 ---@param override gasket_cli.Override
@@ -199,12 +259,16 @@ local function edit_sheet(override, finding, sheet)
   local is_about_tab = tab and named_tab and named_tab:lower() == tab:lower()
   local name, heading = (is_about_tab and rest or key):match("^(.*)%.(.-)$")
   local column, names = heading and sheet:find(sheet.key_of(heading)), {}
-  local key_heading = (sheet.options --[[@as gasket.RowOptions]]).key
-  local lead = key_heading and sheet:find(sheet.key_of(key_heading)) or sheet:find("name")
+  local lead = lead_of(sheet)
   for index, row in ipairs(sheet.rows) do
-    names[index] = row[lead or sheet.columns[1]] or ""
+    names[index] = row[lead] or ""
     if column and names[index] == name then
-      row[column] = cell_of(override.value)
+      set_cell(row, column, override.value)
+      if tab then
+        local cells = finding.cells[sheet.path] or {}
+        finding.cells[sheet.path], cells[#cells + 1] =
+          cells, { tab = tab, cells = { row.row, column, row.row, column }, override = override }
+      end
       finding.hits[sheet.path .. (tab and ":" .. tab or "")] = true
     end
   end
@@ -220,15 +284,66 @@ local function edit_sheet(override, finding, sheet)
     or failure.unknown("column", heading or override.key, headings)
 end
 
+---@param list gasket_cli.Override[]
+---@param findings table<gasket_cli.Override, gasket_cli.Finding>
+---@param sheets gasket.Sheet[] those of one workbook
+local function refuse_stale_cells(list, findings, sheets)
+  local set = {}
+  for _, override in ipairs(list) do
+    for _, cell in ipairs(findings[override].cells[sheets[1].path] or {}) do
+      set[#set + 1] = cell
+    end
+  end
+  -- Baked rules can come without their workbook.
+  local bytes = set[1] and files.read(sheets[1].path)
+  if not bytes then
+    return
+  end
+  local stale, damage = rawget(require("gasket"), "_private").stale_cell(bytes, sheets, set)
+  if damage then
+    refuse(set[1].override, "cannot tell which formulas read it: " .. damage)
+  elseif stale then
+    local sheet, cause = stale.sheet, stale.cause
+    local message = "the formula in %s %s this cell%s, and Gasket does not calculate; "
+      .. "set %s:%s:%s.%s as well, or edit the workbook"
+    refuse(
+      cause.override,
+      message:format(
+        sheet.place(sheet.grid.name, stale.row.row, stale.column),
+        stale.is_guess and "may read" or "reads",
+        cause.through and " by way of " .. cause.through or "",
+        cause.override.scope,
+        sheet.grid.name,
+        stale.row[lead_of(sheet)],
+        sheet.header[stale.column]
+      )
+    )
+  end
+end
+
+---The rules would blame the archetype's own line for an attribute that an override made up.
+---@param override gasket_cli.Override
+---@param added string|nil
+---@param mistakes gasket_cli.Mistake[]
+local function refuse_made_up(override, added, mistakes)
+  for _, mistake in ipairs(added and mistakes or {}) do
+    local at = mistake.message:find(('unknown attribute "%s"'):format(added), 1, true)
+    if at then
+      refuse(override, mistake.message:sub(at))
+    end
+  end
+end
+
 ---Has what loads rules load them with overrides, now and at each reload.
 ---@param loader gasket.World|gasket.Rules
 ---@param list gasket_cli.Override[]|nil
----@return fun() verify to call after the load; raises if one fitted nothing, or two things
+---@return fun(mistakes?: gasket_cli.Mistake[]) verify to call after the load, with its mistakes
+---if it failed; raises if one fitted nothing or two things, or a formula reads it
 function overrides.attach(loader, list)
-  local findings, names, editor = {}, {}, {}
+  local findings, names, workbooks, editor = {}, {}, {}, {}
   list = list or {}
   for _, override in ipairs(list) do
-    findings[override] = { hits = {} }
+    findings[override] = { hits = {}, cells = {} }
   end
   function editor.definition(kind, name, body)
     for _, override in ipairs(KINDS[kind] and type(body) == "table" and list or {}) do
@@ -238,6 +353,10 @@ function overrides.attach(loader, list)
     return body
   end
   function editor.sheet(sheet)
+    if sheet.grid then
+      workbooks[sheet.path] = workbooks[sheet.path] or {}
+      table.insert(workbooks[sheet.path], sheet)
+    end
     for _, override in ipairs(list) do
       edit_sheet(override, findings[override], sheet)
     end
@@ -245,10 +364,12 @@ function overrides.attach(loader, list)
   if list[1] then
     rawget(require("gasket"), "_private").set_editor(loader, editor)
   end
-  return function()
+  return function(mistakes)
     for _, override in ipairs(list) do
       local hits, scope = text.sorted_keys(findings[override].hits), override.scope
-      if hits[2] then
+      if mistakes then
+        refuse_made_up(override, findings[override].added, mistakes)
+      elseif hits[2] then
         refuse(
           override,
           ("it fits both %s:%s and %s:%s; write one of those"):format(
@@ -270,6 +391,10 @@ function overrides.attach(loader, list)
             )
         )
       end
+    end
+    for _, path in ipairs(not mistakes and text.sorted_keys(workbooks) or {}) do
+      refuse_stale_cells(list, findings, workbooks[path])
+      workbooks[path] = nil
     end
   end
 end

@@ -38,6 +38,7 @@ function rules.load(world, path, set)
       error(message, 0)
     end
     kinds.expect(path, files.read(path), "a rule file")
+    verify(mistakes or {})
     failure.raise_all(mistakes or { failure.parse(message, path) })
   end
   verify()

@@ -57,6 +57,7 @@ end
 ---@class gasket_cli.Call
 ---@field method string
 ---@field name? string its first argument, if that is one plain string
+---@field is_by_cast boolean whether it is called on something named `cast`
 ---@field source_of? string the `x` of a `source = x.source` in its filter
 ---@field awaited? gasket_cli.Awaited[] for `wait_any`
 ---@field file string
@@ -144,6 +145,7 @@ function scripts.find_calls(calls, file, source)
       calls[#calls + 1] = {
         method = tokens[index].text,
         name = plain and argument.text or nil,
+        is_by_cast = (tokens[index - 2] or {}).text == "cast",
         source_of = TAKES_A_FILTER[tokens[index].text] and source_of(tokens, index + 1) or nil,
         awaited = tokens[index].text == "wait_any" and awaited_names(tokens, index + 1, file)
           or nil,

@@ -2,6 +2,7 @@
 local check_tags = require("gasket_cli.check.tags")
 local rules = require("gasket_cli.base.rules")
 local scripts = require("gasket_cli.base.scripts")
+local starts = require("gasket_cli.scenario.starts")
 local text = require("gasket_cli.base.text")
 
 ---@class gasket_cli.Inspection
@@ -149,11 +150,37 @@ local function check_costs(inspection)
   end
 end
 
+---@param inspection gasket_cli.Inspection
+---@param fighters gasket_cli.Entry[]
+local function check_bases(inspection, fighters)
+  local world = inspection.world
+  local function check(place, bases)
+    for _, name in ipairs(text.sorted_keys(type(bases) == "table" and bases or {})) do
+      local message = type(name) == "string"
+        and starts.past_constant(world:definition("attribute", name), bases[name])
+      if message then
+        inspection:warn(place, message)
+      end
+    end
+  end
+  for _, attribute in ipairs(world:definitions("attribute")) do
+    check(attribute, { [attribute.name] = attribute.base })
+  end
+  for _, archetype in ipairs(world:definitions("archetype")) do
+    check(archetype, archetype.attributes)
+  end
+  for _, entry in ipairs(fighters) do
+    local place = { kind = entry.kind, name = entry.head, file = entry.file, line = entry.line }
+    check(place, entry.fields.attributes)
+  end
+end
+
 ---@param world gasket.World
 ---@param sources gasket_cli.Sources
 ---@param extra_tags string[]
+---@param fighters? gasket_cli.Entry[] a scenario's
 ---@return gasket_cli.Mistake[] warnings
-return function(world, sources, extra_tags)
+return function(world, sources, extra_tags, fighters)
   local inspection = setmetatable(
     { world = world, sources = sources, calls = {}, extra_tags = extra_tags, warnings = {} },
     Inspection
@@ -169,5 +196,6 @@ return function(world, sources, extra_tags)
   check_tags(inspection)
   check_ticks(inspection)
   check_costs(inspection)
+  check_bases(inspection, fighters or {})
   return inspection.warnings
 end

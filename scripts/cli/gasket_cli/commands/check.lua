@@ -33,7 +33,7 @@ local function check_file(path, skipped, host)
   end
   return {
     fight.warnings,
-    inspect(fight.world, sources, extra_tags),
+    inspect(fight.world, sources, extra_tags, fight.scenario:all("fighter")),
     unset_globals(fight.world, sources, fight.scenario),
   }
 end

@@ -12,6 +12,7 @@ local overrides = require("gasket_cli.base.overrides")
 local pages = require("gasket_cli.report.pages")
 local platform = require("gasket_cli.base.platform")
 local result = require("gasket_cli.fight.result")
+local starts = require("gasket_cli.scenario.starts")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
 local view_ending = require("gasket_cli.view.ending")
@@ -50,7 +51,7 @@ end
 ---@return integer exit_code
 local function play(options, sources)
   local fight = new_fight(options.scenario, sources, options)
-  terminal.mistakes("stderr", fight.warnings, true)
+  terminal.mistakes("stderr", starts.warnings(fight), true)
   local log, history, events = start_log(fight, options), options.report and new_history(fight), {}
   local recap = options.why and new_recap(fight)
   fight:play(function(event)

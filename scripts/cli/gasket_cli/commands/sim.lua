@@ -4,6 +4,7 @@ local json = require("gasket_cli.base.json")
 local new_history = require("gasket_cli.report.history")
 local playing = require("gasket_cli.view.playing")
 local runner = require("gasket_cli.sim.runner")
+local starts = require("gasket_cli.scenario.starts")
 local study = require("gasket_cli.commands.study")
 local summary = require("gasket_cli.sim.summary")
 local terminal = require("gasket_cli.base.terminal")
@@ -42,7 +43,7 @@ return function(options, arg)
     return 0
   end
   for _, fight in ipairs(fights) do
-    terminal.mistakes("stderr", fight.warnings, true)
+    terminal.mistakes("stderr", starts.warnings(fight), true)
   end
   local batch = summary.new_batch(fights, sources:fingerprint(), seeds)
   playing(arg)(work, batch)

@@ -1,5 +1,6 @@
 -- What the commands that ask about variants share.
 local playing = require("gasket_cli.view.playing")
+local starts = require("gasket_cli.scenario.starts")
 local study = require("gasket_cli.balance.study")
 local terminal = require("gasket_cli.base.terminal")
 local view_study = require("gasket_cli.view.study")
@@ -12,7 +13,7 @@ local command = {}
 function command.show(batch, options)
   local figures = study.figures(batch)
   figures.batch = batch
-  return view_study(figures, study.question(batch.question).blocks(figures), options)
+  return view_study(figures, study.blocks(figures), options)
 end
 
 ---@param question string
@@ -21,7 +22,7 @@ end
 ---@return integer exit_code
 function command.ask(question, options, arg)
   local work, fight = study.open(options)
-  terminal.mistakes("stderr", fight.warnings, true)
+  terminal.mistakes("stderr", starts.warnings(fight), true)
   local design = study.question(question).design(options, fight, work)
   local batch = study.play(work, fight, design, playing(arg))
   batch.question = question

@@ -6,6 +6,7 @@ local files = require("gasket_cli.base.files")
 local kinds = require("gasket_cli.base.kinds")
 local playing = require("gasket_cli.view.playing")
 local runner = require("gasket_cli.sim.runner")
+local starts = require("gasket_cli.scenario.starts")
 local summary = require("gasket_cli.sim.summary")
 local terminal = require("gasket_cli.base.terminal")
 local view = require("gasket_cli.view.trial")
@@ -46,7 +47,7 @@ local function play(path, options, arg)
     if not fight.checks[1] then
       return nil
     end
-    terminal.mistakes("stderr", fight.warnings, true)
+    terminal.mistakes("stderr", starts.warnings(fight), true)
     local work = { options = sim, sources = sources, seeds = runner.seeds(options, fight.seed) }
     work.loaded = not fight.scenario.settings.host and {} or nil
     local batch = summary.new_batch(fights, sources:fingerprint(), work.seeds)

@@ -1,6 +1,7 @@
 -- gasket tune: finds the number that meets a goal.
 local measures = require("gasket_cli.sim.measures")
 local playing = require("gasket_cli.view.playing")
+local starts = require("gasket_cli.scenario.starts")
 local study = require("gasket_cli.balance.study")
 local study_command = require("gasket_cli.commands.study")
 local terminal = require("gasket_cli.base.terminal")
@@ -17,7 +18,7 @@ return function(options, arg)
     return study_command.ask("tune", options, arg)
   end
   local work, fight = study.open(options)
-  terminal.mistakes("stderr", fight.warnings, true)
+  terminal.mistakes("stderr", starts.warnings(fight), true)
   measures.named(fight, goal.measure)
   local batch
   local tried, totals = {}, {}
@@ -31,5 +32,6 @@ return function(options, arg)
     return estimates
   end)
   batch.question, batch.design.variants, batch.totals.versions = "tune", tried, totals
-  return view_study(study.figures(batch, figures), tune.blocks(figures), options)
+  study.figures(batch, figures)
+  return view_study(figures, study.blocks(figures), options)
 end

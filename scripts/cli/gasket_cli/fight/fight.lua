@@ -44,6 +44,8 @@ local schema = require("gasket_cli.scenario.schema")
 ---@field outcome gasket_cli.Outcome
 ---@field set? string[] what --set changed
 ---@field rule_overrides gasket_cli.Override[] those that are not about fighters
+---@field overrides? gasket_cli.Override[] all of them
+---@field understudy fun(set?: gasket_cli.Override[]): gasket_cli.Fight a copy to try things on
 ---@field note? string what a report says of it, in place of its seed and rules
 local Fight = { is_spent = readings.is_spent, shown_attributes = readings.shown_attributes }
 Fight.__index = Fight
@@ -241,15 +243,17 @@ local function prepare(path, sources, options)
   if options.edit then
     options.edit(fight.scenario)
   end
+  local entries = fight.scenario:all("fighter")
   fight.set = overrides.typed(options.set)
-  fight.rule_overrides = overrides.apply_to_fighters(options.set, fight.scenario:all("fighter"))
+  fight.rule_overrides = overrides.for_rules(options.set, entries)
   overrides.refuse_recording(fight.rule_overrides, options.record)
   open_world(fight, sources, options.host or settings.host, options.loaded)
+  overrides.apply_to_fighters(options.set, entries, fight.world, schema.fighter)
   environment.fight.world = fight.world
   fight.fighters, fight.teams = link.roster(fight.scenario, fight.world)
   fight.weighs = link.check(fight.scenario, fight.world, fight.fighters, sources)
   local time_limit = settings.time_limit or schema.DEFAULT_TIME_LIMIT
-  fight.checks = expect.checks(fight.scenario, fight.world, fight.fighters, time_limit)
+  fight.checks = expect.checks(fight.scenario, fight.world, fight.fighters, time_limit, sources)
   fight.scenario:raise_mistakes()
   for _, fighter in ipairs(fight.fighters) do
     fight.by_name[fighter.name] = fighter
@@ -267,13 +271,17 @@ end
 ---@return gasket_cli.Fight
 return function(path, sources, options)
   local fight = prepare(path, sources, options)
-  aim_helpful(fight, sources, function()
-    local rules_path, host, set, edit = options.rules, options.host, options.set, options.edit
+  local function understudy(set)
+    local rules_path, host, edit = options.rules, options.host, options.edit
     return prepare(
       path,
       sources,
       { seed = DEFAULT_SEED, rules = rules_path, host = host, set = set, edit = edit }
     )
+  end
+  aim_helpful(fight, sources, function()
+    return understudy(options.set)
   end)
+  fight.understudy, fight.overrides = understudy, options.set
   return fight
 end

@@ -4,6 +4,8 @@ local idleness = {}
 
 -- What a stun gives, or a pause that the rules make for themselves.
 local BARS = { blocked = true, requires = true }
+-- Any other step waits on conditions: its own, its ability's, or having a target.
+local WAITS = { cooldown = true, cost = true, range = true }
 
 ---Starts or stops a fighter's idle time. A global cooldown puts off the start.
 ---@param fight gasket_cli.Fight
@@ -34,7 +36,15 @@ function idleness.judge(fight, fighter)
     end
     barred, free = barred or BARS[reason], free or reason and not BARS[reason] or false
   end
-  idleness.set(fight, fighter, #steps > 0 and (free or not barred))
+  local is_idle = #steps > 0 and (free or not barred)
+  idleness.set(fight, fighter, is_idle)
+  if is_idle and fight.recorder.detailed then
+    local stats = fight.stats:of(fighter)
+    stats.waited_on = stats.waited_on or {}
+    for _, step in ipairs(steps) do
+      stats.waited_on[WAITS[step.refused] and step.refused or "conditions"] = true
+    end
+  end
 end
 
 ---For a fighter who has just used a step.

@@ -1,6 +1,7 @@
 -- Turns a world's notices into plain events, for the log, the statistics and the report.
 local failure = require("gasket_cli.base.failure")
 local new_routing = require("gasket_cli.fight.routing")
+local new_shields = require("gasket_cli.fight.shields")
 local rules = require("gasket_cli.base.rules")
 
 ---Someone in an event: a scenario's fighter, or any other entity.
@@ -37,6 +38,7 @@ local rules = require("gasket_cli.base.rules")
 ---@field sink fun(event: gasket_cli.Event)
 ---@field detailed? boolean whether anyone reads its events, besides the statistics
 ---@field routing? gasket_cli.Routing
+---@field shields gasket_cli.Shields
 ---@field interrupted? string
 local Recorder = {}
 Recorder.__index = Recorder
@@ -123,6 +125,7 @@ function ESSENTIAL.hit(self, hit)
     overkill = not is_gain and cut or nil,
     overhealing = is_gain and cut or nil,
     helps_enemy = helps and rules.is_between_enemies(hit) or nil,
+    shields = hit.absorbed > 0 and self.shields:soaks(hit) or nil,
     source = source,
     credit = credit ~= source and credit or source and source.owner,
     attribute = hit.attribute,
@@ -150,10 +153,16 @@ function ESSENTIAL.ability_activated(self, cast)
 end
 
 function ESSENTIAL.effect_applied(self, fx)
+  self.shields:fill(fx)
   self:effect(fx, "effect_applied")
 end
 
+function ESSENTIAL.effect_stacked(self, fx)
+  self.shields:fill(fx)
+end
+
 function ESSENTIAL.effect_removed(self, fx, reason)
+  self.shields:remove(fx, reason)
   self:effect(fx, "effect_removed", reason)
 end
 
@@ -243,7 +252,7 @@ return function(world, fighters, sink, detailed, settings)
     definitions = {},
     sink = sink,
   }, Recorder)
-  recorder.detailed = detailed
+  recorder.detailed, recorder.shields = detailed, new_shields(recorder)
   recorder.routing = settings and settings.damage and new_routing(recorder, settings)
   for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
     for kind, listener in pairs(listeners) do

@@ -42,6 +42,9 @@ end
 ---@param everyone? boolean
 ---@return table|nil outcome
 local function judge(roll, everyone)
+  if everyone or not roll.fight.attention.is_crowd then
+    roll.fight.recorder.shields:notice_refills()
+  end
   roll:call(everyone)
   local outcome = scripted_end(roll.fight)
   if outcome or roll.teams_left > 1 then

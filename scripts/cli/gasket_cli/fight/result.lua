@@ -41,7 +41,7 @@ local function fighter_row(fight, fighter)
     or "absent"
   row.damage, row.healing, row.taken, row.defeated_at =
     stats.damage, stats.healing, stats.taken, stats.defeated
-  row.overkill, row.overhealing = stats.overkill, stats.overhealing
+  row.shielding, row.overkill, row.overhealing = stats.shielding, stats.overkill, stats.overhealing
   row.enemy_healing, row.refusals = stats.enemy_healing, waste.refusals(stats.refusals, 1)
   return row
 end
@@ -75,7 +75,7 @@ function result.of(fight)
 end
 
 ---An event with names in place of its actors.
----@param event gasket_cli.Event
+---@param event gasket_cli.Event|gasket_cli.Soak
 ---@return table
 function result.event(event)
   local plain = {}
@@ -84,6 +84,10 @@ function result.event(event)
       value = value.name or value
     end
     plain[key] = value
+  end
+  plain.shields = event.shields and {}
+  for index, soak in ipairs(event.shields or {}) do
+    plain.shields[index] = result.event(soak)
   end
   return plain
 end
@@ -150,8 +154,8 @@ function result.closing_table(fight, entities)
       return result.reading(entity, attribute)
     end)
   end
-  local wasted = waste.measures(entities)
-  for _, measure in ipairs({ "damage", "taken", "healing", wasted[1], wasted[2] }) do
+  local extra = waste.measures(entities)
+  for _, measure in ipairs({ "damage", "taken", "healing", extra[1], extra[2], extra[3] }) do
     add_column(measure, "r", function(entity)
       return entity[measure] and text.number(entity[measure], 1) or "-"
     end)

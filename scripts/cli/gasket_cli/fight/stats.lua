@@ -4,6 +4,7 @@
 ---@field casts number
 ---@field damage number
 ---@field healing number
+---@field shielding? number
 ---@field overkill? number
 ---@field overhealing? number
 ---@field enemy_healing? number
@@ -11,6 +12,7 @@
 ---@class gasket_cli.ActorStats
 ---@field damage number
 ---@field healing number
+---@field shielding number what the shields that it gave absorbed
 ---@field taken number
 ---@field overkill number
 ---@field overhealing number
@@ -20,6 +22,7 @@
 ---@field uptime table<string, number> seconds under each effect
 ---@field held table<string, { count: integer, since: number }>
 ---@field idle? number seconds with nothing to use
+---@field waited_on? table<string, boolean> what held its steps back then, if anyone listens
 ---@field wasted? table<string, number> gains that a maximum cut off, by attribute, health aside
 ---@field joined? number
 ---@field defeated? number when it first went down
@@ -32,7 +35,7 @@
 local Stats = {}
 Stats.__index = Stats
 
-local ERRORS_KEPT = 20
+local ERRORS_KEPT, NONE = 20, {}
 
 ---@param actor gasket_cli.Actor|nil
 ---@return gasket_cli.ActorStats
@@ -46,6 +49,7 @@ function Stats:of(actor)
     stats = {
       damage = 0.0,
       healing = 0.0,
+      shielding = 0.0,
       taken = 0.0,
       overkill = 0.0,
       overhealing = 0.0,
@@ -93,6 +97,14 @@ function Stats:damage_of(hit)
   return hit.attribute == self.settings.damage and tonumber(hit.amount) or 0
 end
 
+---@param hit gasket_cli.Event
+---@return gasket_cli.Soak[] soaks those that kept damage off
+function Stats:soaks_of(hit)
+  local is_damage = hit.attribute == (self.settings.health or "health")
+    or hit.attribute == self.settings.damage
+  return is_damage and hit.shields or NONE
+end
+
 local COUNT = {}
 
 function COUNT.hit(self, event)
@@ -100,6 +112,9 @@ function COUNT.hit(self, event)
   local dealer, ability = event.credit or event.source, event.ability or event.effect
   local is_health = event.attribute == (self.settings.health or "health")
     or event.attribute == self.settings.damage
+  for _, soak in ipairs(self:soaks_of(event)) do
+    self:credit(soak.source, soak.ability or soak.effect, "shielding", soak.amount)
+  end
   if event.overhealing and not is_health and damage == 0 and event.who.entry then
     local stats = self:of(event.who)
     stats.wasted = stats.wasted or {}

@@ -22,10 +22,10 @@ function waste.refusals(counts, runs)
 end
 
 ---@param fighters table[]
----@return string[] measures those of overkill and overhealing that anyone has
+---@return string[] measures those of shielding, overkill and overhealing that anyone has
 function waste.measures(fighters)
   local measures = {}
-  for _, measure in ipairs({ "overkill", "overhealing" }) do
+  for _, measure in ipairs({ "shielding", "overkill", "overhealing" }) do
     for _, fighter in ipairs(fighters) do
       if (fighter[measure] or 0) > 0 then
         measures[#measures + 1] = measure

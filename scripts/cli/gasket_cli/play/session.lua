@@ -10,6 +10,7 @@ local new_recorder = require("gasket_cli.fight.recorder")
 local overrides = require("gasket_cli.base.overrides")
 local recordings = require("gasket_cli.base.recordings")
 local rules = require("gasket_cli.base.rules")
+local starts = require("gasket_cli.scenario.starts")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
 
@@ -136,7 +137,7 @@ local function open_scenario(options)
   local bout = new_bout(options, load_host(options.host))
   local fight, typed, has_come = bout.fight, options["until"] or "0", false
   local moment, settings = moment_of(typed, fight), fight.scenario.settings
-  terminal.mistakes("stderr", fight.warnings, true)
+  terminal.mistakes("stderr", starts.warnings(fight), true)
   local session =
     setmetatable({ world = fight.world, bout = bout, past = {}, failed = false }, Session)
   session.stop_recording = recordings.start(fight.world, options.record)

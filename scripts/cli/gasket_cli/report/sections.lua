@@ -86,12 +86,12 @@ function sections.abilities(version, note)
   local largest = 1e-9
   for _, fighter in ipairs(version.fighters) do
     for _, row in ipairs(fighter.abilities) do
-      largest = math.max(largest, row.damage, row.healing)
+      largest = math.max(largest, row.damage, row.healing, row.shielding or 0)
     end
   end
   return sections.card(
     "Damage by ability",
-    note .. " Pale bars are healing.",
+    note .. " Pale bars are healing, and what shields absorbed.",
     in_columns(per_fighter(version.fighters, function(fighter, index)
       local bars = {}
       for _, row in ipairs(fighter.abilities) do
@@ -106,6 +106,15 @@ function sections.abilities(version, note)
             name = row.name,
             share = row.healing / largest,
             caption = "+" .. text.number(row.healing, 1) .. wasted(row, "overhealing"),
+            colour = index,
+            pale = true,
+          }
+        end
+        if (row.shielding or 0) > 0 then
+          bars[#bars + 1] = {
+            name = row.name,
+            share = row.shielding / largest,
+            caption = text.number(row.shielding, 1) .. " absorbed",
             colour = index,
             pale = true,
           }

@@ -16,7 +16,12 @@ return function(figures, blocks, errors)
     for _, row in ipairs(block.bar_column and block.rows or {}) do
       row[block.bar_column] = ""
     end
+    local lines = {}
+    for at, line in ipairs(block.lines or {}) do
+      lines[at] = html.element("p", { line })
+    end
     cards[index] = sections.card(block.title, block.note, {
+      lines,
       block.chart and charts.of(block.chart) or false,
       block.rows and not is_drawn_whole and html.table(block.alignment, block.rows) or false,
     })

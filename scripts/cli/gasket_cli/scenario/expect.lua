@@ -1,5 +1,6 @@
 -- A scenario's `expect` entries: their fields, and the checks that they stand for.
 local failure = require("gasket_cli.base.failure")
+local obtainable = require("gasket_cli.scenario.obtainable")
 local rules = require("gasket_cli.base.rules")
 local shape = require("gasket_cli.scenario.shape")
 local text = require("gasket_cli.base.text")
@@ -151,13 +152,36 @@ local function subject_mistake(fields, fighters)
   return nil
 end
 
+---@param scenario gasket_cli.Scenario
+---@param world gasket.World
+---@param sources gasket_cli.Sources
+---@param subjects gasket_cli.Actor[]
+---@param ability string
+---@return boolean
+local function is_out_of_reach(scenario, world, sources, subjects, ability)
+  local asked = {}
+  for _, fighter in ipairs(subjects) do
+    local entry = fighter.entry --[[@as gasket_cli.Entry]]
+    local is_unknown = fighter.archetype and not world:definition("archetype", fighter.archetype)
+    if
+      not asked[entry]
+      and (is_unknown or obtainable.credit(world, sources, scenario, entry, ability))
+    then
+      return false
+    end
+    asked[entry] = true
+  end
+  return subjects[1] ~= nil
+end
+
 ---Lists a scenario's checks, and adds to its mistakes whatever they name wrongly.
 ---@param scenario gasket_cli.Scenario
 ---@param world gasket.World
 ---@param fighters gasket_cli.Actor[]
 ---@param time_limit number
+---@param sources gasket_cli.Sources
 ---@return gasket_cli.Check[]
-function expect.checks(scenario, world, fighters, time_limit)
+function expect.checks(scenario, world, fighters, time_limit, sources)
   local checks = {}
   for _, entry in ipairs(scenario:all("expect")) do
     local fields, complainer = entry.fields, scenario:complainer(entry)
@@ -182,6 +206,14 @@ function expect.checks(scenario, world, fighters, time_limit)
     -- Damage that no ability caused is counted under its effect.
     if fields.ability and not world:definition("effect", fields.ability) then
       complain(rules.unknown(world, "ability", fields.ability), fields.ability)
+    end
+    if
+      fields.ability
+      and world:definition("ability", fields.ability)
+      and is_out_of_reach(scenario, world, sources, named(fighters, fields[1]), fields.ability)
+    then
+      local message = '"%s" lacks "%s" and nothing grants it, so its share is always 0'
+      complain(message:format(fields[1], fields.ability), fields.ability)
     end
     complain((fields.at or 0) > time_limit and '"at" is past the time limit', "at")
     for _, measure in ipairs(MEASURES) do

@@ -1,6 +1,6 @@
 -- Lists a scenario's fighters, and checks its names against them and against the rules.
 local failure = require("gasket_cli.base.failure")
-local is_obtainable = require("gasket_cli.scenario.obtainable")
+local obtainable = require("gasket_cli.scenario.obtainable")
 local rules = require("gasket_cli.base.rules")
 local schema = require("gasket_cli.scenario.schema")
 local target_words = require("gasket_cli.scenario.target_words")
@@ -160,7 +160,7 @@ function Linker:owned(ability)
   local world, archetype = self.world, self.entry.fields.archetype
   local is_known = world:definition("ability", ability)
     and (not archetype or world:definition("archetype", archetype))
-  if is_known and not is_obtainable(world, self.sources, self.entry, ability) then
+  if is_known and not obtainable.ability(world, self.sources, self.entry, ability) then
     local message =
       'its plan has "%s", which it lacks and nothing grants; add that to its abilities'
     self.complain(message:format(ability), ability)

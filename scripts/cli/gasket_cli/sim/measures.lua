@@ -1,4 +1,5 @@
 -- The numbers by which variants are compared, such as "Party.wins" and "Mage.dps".
+local digest_of = require("gasket_cli.sim.fight_digest")
 local failure = require("gasket_cli.base.failure")
 local statistics = require("gasket_cli.sim.statistics")
 local tally = require("gasket_cli.sim.tally")
@@ -7,7 +8,7 @@ local variants = require("gasket_cli.sim.variants")
 
 local measures = {}
 
-measures.OF_FIGHTERS = { "dps", "hps", "dtps" }
+measures.OF_FIGHTERS = { "dps", "hps", "sps", "dtps" }
 
 ---@param name string
 ---@return boolean
@@ -48,12 +49,14 @@ local function of_fight(fight)
   end
   for _, fighter in ipairs(fight.fighters) do
     local stats = fight.stats.actors[fighter.name] or { abilities = {}, taken = 0 }
-    local damage, healing = 0, 0
+    local damage, healing, shielding = 0, 0, 0
     for _, row in pairs(stats.abilities) do
       damage, healing = damage + tally.whole(row.damage), healing + tally.whole(row.healing)
+      shielding = shielding + tally.whole(row.shielding or 0)
     end
     add(fighter, ".dps", damage / tally.UNIT)
     add(fighter, ".hps", healing / tally.UNIT)
+    add(fighter, ".sps", shielding / tally.UNIT)
     add(fighter, ".dtps", stats.taken)
   end
   for name, value in pairs(values) do
@@ -83,7 +86,7 @@ function measures.of_seed(work, seed)
       played:play()
       return played
     end)
-    local totals = { runs = 1, measures = {}, changes = {} }
+    local totals = { runs = 1, measures = {}, changes = {}, digest = digest_of(fight) }
     versions[index], values[index] = totals, of_fight(fight)
     for name, value in pairs(values[index]) do
       totals.measures[name] = sums_of(value)
@@ -126,6 +129,7 @@ end
 
 ---@class gasket_cli.Change: gasket_cli.Estimate
 ---@field clear boolean whether its interval leaves out zero
+---@field identical? boolean whether the two played the same fights
 
 ---@param estimate gasket_cli.Estimate of a difference
 ---@return gasket_cli.Change
@@ -195,7 +199,7 @@ end
 ---@param change gasket_cli.Change
 ---@return string
 function measures.verdict(change)
-  return change.clear and "clear" or "within noise"
+  return change.clear and "clear" or change.identical and "identical" or "within noise"
 end
 
 return measures

@@ -1,5 +1,6 @@
 -- Plays a range of seeds, here or in worker processes. Seeds go in fixed chunks that are
 -- added up in order, so the number of jobs cannot change the result.
+local digest_of = require("gasket_cli.sim.fight_digest")
 local disk = require("gasket_cli.base.disk")
 local endings = require("gasket_cli.sim.endings")
 local failure = require("gasket_cli.base.failure")
@@ -71,6 +72,8 @@ local function play_seed(work, seed)
     totals.versions[index] = tally.of_fight(fight)
     totals.versions[index].endings = endings.tally(fight)
     totals.versions[index].change = index > 1 and tally.of_change(fights[1].outcome, fight.outcome)
+      or nil
+    totals.versions[index].alike = index > 1 and digest_of(fight) == digest_of(fights[1]) and 1
       or nil
   end
   return totals

@@ -21,6 +21,8 @@ local summary = {}
 
 summary.BATCH_FORMAT = 2
 
+local SUMMED = { "damage", "healing", "shielding", "overkill", "overhealing", "enemy_healing" }
+
 ---A batch with no totals yet.
 ---@param fights gasket_cli.Fight[] one for each version of the rules
 ---@param fingerprint string
@@ -90,6 +92,7 @@ local function fighter_figures(identity, actor, runs)
     time_to_kill = actor.time_to_kill and distribution(actor.time_to_kill),
     damage = 0,
     healing = 0,
+    shielding = 0,
     overkill = 0,
     overhealing = 0,
     enemy_healing = 0,
@@ -105,12 +108,13 @@ local function fighter_figures(identity, actor, runs)
       casts = row.casts / runs,
       damage = row.damage / per_fight,
       healing = row.healing / per_fight,
+      shielding = (row.shielding or 0) / per_fight,
       overkill = (row.overkill or 0) / per_fight,
       overhealing = (row.overhealing or 0) / per_fight,
       enemy_healing = row.enemy_healing and row.enemy_healing / per_fight,
     }
     fighter.abilities[index] = row
-    for _, measure in ipairs({ "damage", "healing", "overkill", "overhealing", "enemy_healing" }) do
+    for _, measure in ipairs(SUMMED) do
       fighter[measure] = fighter[measure] + (row[measure] or 0)
     end
   end
@@ -124,7 +128,7 @@ local function fighter_figures(identity, actor, runs)
     )
   end
   largest_first(fighter.abilities, function(row)
-    return row.damage > 0 and row.damage or -1 / (1 + row.healing)
+    return row.damage > 0 and row.damage or -1 / (1 + row.healing + row.shielding)
   end)
   largest_first(fighter.effects, function(row)
     return row.uptime
@@ -136,10 +140,10 @@ end
 ---@param version table
 local function drop_uncounted(version)
   for _, fighter in ipairs(version.fighters) do
-    fighter.overkill, fighter.overhealing = nil, nil
+    fighter.shielding, fighter.overkill, fighter.overhealing = nil, nil, nil
     fighter.enemy_healing, fighter.refusals = nil, nil
     for _, row in ipairs(fighter.abilities) do
-      row.overkill, row.overhealing = nil, nil
+      row.shielding, row.overkill, row.overhealing = nil, nil, nil
     end
   end
 end
@@ -194,6 +198,7 @@ local function change_figures(batch, index)
   local totals = batch.totals.versions[index]
   local change = totals.change
   local figures = { teams = {}, duration = statistics.mean(change.duration, tally.UNIT) }
+  figures.identical = totals.alike == totals.runs or nil
   for number, team in ipairs(batch.teams) do
     local win_rate =
       statistics.paired_change(change.gained[team] or 0, change.lost[team] or 0, totals.runs)

@@ -168,7 +168,7 @@ function tables.change(figures, version)
       b,
       signed(change.value) .. unit,
       interval(change, signed),
-      clear and "clear" or "within noise",
+      clear and "clear" or figures.changes[version - 1].identical and "identical" or "within noise",
     }
   end
   for index, team in ipairs(figures.changes[version - 1].teams) do

@@ -14,7 +14,6 @@ local function whole(amount)
   return scaled - scaled % 1
 end
 tally.whole = whole
-tally.whole = whole
 
 ---@param seconds number
 ---@return table times one time, with a histogram whose bins have three significant digits
@@ -45,11 +44,17 @@ local function of_actor(stats, fight)
     refusals = {},
   }
   for name, row in pairs(stats.abilities) do
-    if row.damage + row.healing > 0 or row.enemy_healing or not fight.hidden[name] then
+    if
+      row.damage + row.healing > 0
+      or row.enemy_healing
+      or row.shielding
+      or not fight.hidden[name]
+    then
       actor.abilities[name] = {
         casts = row.casts,
         damage = whole(row.damage),
         healing = whole(row.healing),
+        shielding = row.shielding and whole(row.shielding),
         overkill = row.overkill and whole(row.overkill),
         overhealing = row.overhealing and whole(row.overhealing),
         enemy_healing = row.enemy_healing and whole(row.enemy_healing),

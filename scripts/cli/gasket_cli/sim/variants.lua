@@ -19,6 +19,7 @@ local variants = {}
 ---@field effects? { fighter: string, name: string }[] more for fighters to enter with
 ---@field pair? gasket_cli.Entrant[] two to take the place of the fighters
 ---@field starts? table[] where those two stand
+---@field hindrances? string[] what keeps its `set` from counting in full
 ---@field against? integer[] earlier variants to set it beside, seed by seed
 ---@field compared? string[] the measures to do that for
 

@@ -115,8 +115,19 @@ local function size_of(amount)
   return number(math.abs(amount), math.abs(amount) >= 1 and 1 or nil)
 end
 
+---@param hit gasket_cli.Event
+---@return string such as " (14 absorbed by Aria's Barrier)"
+local function soaks_of(hit)
+  local parts = {}
+  for index, soak in ipairs(hit.shields or {}) do
+    local giver = soak.source and soak.source ~= hit.who and name_of(soak.source) .. "'s " or ""
+    parts[index] = ("%s absorbed by %s%s"):format(size_of(soak.amount), giver, clean(soak.effect))
+  end
+  return parts[1] and " (" .. table.concat(parts, ", ") .. ")" or ""
+end
+
 function SAY.hit(log, event)
-  local from, amount = " from " .. cause_of(log, event), event.amount
+  local from, amount = " from " .. cause_of(log, event) .. soaks_of(event), event.amount
   if type(amount) ~= "number" then
     return "has " .. clean(event.attribute) .. " set" .. from
   end
@@ -124,8 +135,8 @@ function SAY.hit(log, event)
   if event.attribute == log.damage then
     amount = -amount
   elseif event.attribute ~= log.health then
-    return (amount < 0 and "loses " or "gains ") .. size .. " " .. clean(event.attribute) .. from,
-      amount == 0
+    local verb = (amount < 0 or event.shields) and "loses " or "gains "
+    return verb .. size .. " " .. clean(event.attribute) .. from, amount == 0 and not event.shields
   end
   if cut then
     from = ("%s (%s %s)"):format(from, size_of(cut), event.overkill and "overkill" or "overhealing")
@@ -134,6 +145,8 @@ function SAY.hit(log, event)
     -- Regeneration at full health would fill the log.
     local effect = log.world:definition("effect", event.effect)
     return "gains nothing" .. from, not event.ability or (effect and effect.duration) ~= nil
+  elseif amount == 0 and event.shields then
+    return "takes nothing" .. from
   elseif amount == 0 then
     local source = event.credit or event.source or {}
     local friendly = source == event.who or (source.team ~= nil and source.team == event.who.team)

@@ -10,27 +10,32 @@ local clean, number = text.clean, text.number
 local MOST_HITS = 10
 -- Every step meets these between casts, so they are news only of one that was never used.
 local PAUSES = { blocked = true, requires = true }
+local WAITS = { conditions = "conditions", cooldown = "cooldowns", cost = "costs", range = "range" }
 
 ---@param death table
 ---@param window number
 ---@return gasket_cli.Passage
 local function of_death(death, window)
-  local note = ("In the last %ss it took %s and was healed %s.%s"):format(
+  local note = ("In the last %ss it took %s and was healed %s.%s%s"):format(
     number(window),
     number(death.damage, 1),
     number(death.healing, 1),
+    death.absorbed > 0 and " Shields absorbed " .. number(death.absorbed, 1) .. " more." or "",
     death.effects[1] and " It was under " .. table.concat(death.effects, ", ") .. "." or ""
   )
   local rows = { { "time", "from", "with", "change", "health", "" } }
   for index = math.max(#death.hits - MOST_HITS + 1, 1), #death.hits do
-    local hit = death.hits[index]
+    local hit, notes = death.hits[index], {}
+    for _, measure in ipairs({ "absorbed", "overkill" }) do
+      notes[#notes + 1] = hit[measure] and number(hit[measure], 1) .. " " .. measure
+    end
     rows[#rows + 1] = {
       ("%.2f"):format(hit.time),
       clean(hit.source or "-"),
       clean(hit.ability or "-"),
       (hit.amount > 0 and "+" or "") .. number(hit.amount, 1),
       hit.health and number(hit.health, 1) or "-",
-      hit.overkill and number(hit.overkill, 1) .. " overkill" or "",
+      table.concat(notes, ", "),
     }
   end
   local title = ("Why %s fell at %ss"):format(death.name, number(death.time))
@@ -65,7 +70,14 @@ local function of_hindrances(fighter, refusals)
     add("Never cast %s.", table.concat(fighter.never_cast, ", "))
   end
   if (fighter.idle or 0) > 0 then
-    add("Had nothing to use for %ss.", number(fighter.idle))
+    local waits = {}
+    for index, reason in ipairs(fighter.waited_on) do
+      waits[index] = WAITS[reason]
+    end
+    local causes = waits[1] and " on " .. table.concat(waits, ", "):gsub(", (%a+)$", " and %1")
+      or ""
+    local verb = fighter.casts > 0 and "Between casts, waited" or "Waited"
+    add("%s%s for %ss in all.", verb, causes, number(fighter.idle))
   end
   local title = ("What %s could not do"):format(fighter.name)
   return lines[1] and { title = title, note = table.concat(lines, "\n") }

@@ -20,6 +20,9 @@ local function print_blocks(figures, blocks)
     if block.rows then
       terminal.table(block.alignment, block.rows)
     end
+    for _, line in ipairs(block.lines or {}) do
+      terminal.print("  " .. text.clean(line))
+    end
     if block.note ~= "" then
       terminal.print(text.clean(block.note))
     end

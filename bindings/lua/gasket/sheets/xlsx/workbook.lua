@@ -3,11 +3,11 @@ local Archive = require "gasket.sheets.xlsx.archive"
 local Grid = require "gasket.sheets.grid"
 local Sheet = require "gasket.sheets.sheet"
 local formats = require "gasket.sheets.xlsx.formats"
-local paths = require "gasket.text.paths"
 local spellings = require "gasket.sheets.spellings"
+local structure = require "gasket.sheets.xlsx.structure"
 local words = require "gasket.text.words"
 
-local quote = words.quote
+local place_of, quote = structure.place_of, words.quote
 
 ---@class gasket.Workbook
 ---@field archive gasket.Archive
@@ -15,55 +15,8 @@ local quote = words.quote
 ---@field formats table<integer, gasket.Format> By style, from 0.
 ---@field from_1904? boolean
 
----@class gasket.Tab
----@field name string
----@field part string
----@field hidden boolean
-
 local BOOLEANS = { ["0"] = "FALSE", ["1"] = "TRUE", ["false"] = "FALSE", ["true"] = "TRUE" }
 local MOST_TABS_NAMED = 20
-
----The parts that one refers to.
----@param archive gasket.Archive
----@param part string Empty for the archive itself.
----@return table<string, string> by_kind
----@return table<string, string> worksheets By id.
-local function related(archive, part)
-  local folder, by_kind, worksheets = part:match "^.*/" or "", {}, {}
-  local function add(attributes)
-    local kind = ("/" .. (attributes.Type or "")):match "^.*/(.*)$"
-    by_kind[kind] = paths.join(folder, attributes.Target or ""):gsub("^/", "")
-    worksheets[attributes.Id or ""] = kind == "worksheet" and by_kind[kind] or nil
-  end
-  local list = folder .. "_rels/" .. part:sub(#folder + 1) .. ".rels"
-  if archive:has(list) then
-    archive:parse(list, { open = { Relationship = add } })
-  end
-  return by_kind, worksheets
-end
-
----@param book gasket.Workbook
----@param part string
----@param worksheets table<string, string>
----@return gasket.Tab[]
-local function read_tabs(book, part, worksheets)
-  local tabs, taken, open = {}, {}, {}
-  function open.workbookPr(attributes)
-    book.from_1904 = book.from_1904 or BOOLEANS[attributes.date1904] == "TRUE"
-  end
-  function open.sheet(attributes)
-    local tab =
-      { name = attributes.name or "", hidden = (attributes.state or "visible") ~= "visible" }
-    for _, attribute in ipairs(attributes) do
-      tab.part = attribute:find ":id$" and worksheets[attributes[attribute]] or tab.part
-    end
-    if tab.part and not taken[words.lower(tab.part)] then
-      tabs[#tabs + 1], taken[words.lower(tab.part)] = tab, true
-    end
-  end
-  book.archive:parse(part, { open = open })
-  return tabs
-end
 
 ---@param tabs gasket.Tab[]
 ---@return string
@@ -182,22 +135,6 @@ local function read_formats(book, part)
   book.archive:parse(part, { open = open, close = close })
 end
 
----@param reference? string Such as "B7".
----@return integer row
----@return integer column
-local function place_of(reference)
-  local letters, digits = (reference or ""):match "^(%u%u?%u?)(%d%d?%d?%d?%d?%d?%d?)$"
-  if not letters then
-    Archive.damaged(quote(reference or "") .. " is no cell")
-  end
-  local column = 0
-  for index = 1, #letters do
-    column = column * 26 + letters:byte(index) - 64
-  end
-  local row = tonumber(digits) --[[@as integer]]
-  return row, column
-end
-
 ---@param book gasket.Workbook
 ---@param cell table<string, string> Its attributes.
 ---@param stored string
@@ -263,16 +200,9 @@ end
 ---@return gasket.Grid
 return function(bytes, wanted)
   local archive = Archive.open(bytes)
-  local book, main =
-    { archive = archive, strings = {}, formats = {} }, related(archive, "").officeDocument
-  if not (main and main:find "workbook[^/]*%.xml$") then
-    Grid.refuse 'the file is not an .xlsx workbook; save it as "Excel Workbook"'
-  end
-  local parts, worksheets = related(archive, main)
-  local tabs = read_tabs(book, main, worksheets)
-  if not tabs[1] then
-    Grid.refuse "the workbook has no sheets"
-  end
+  local contents = structure.contents(archive)
+  local parts, tabs = contents.parts, contents.tabs
+  local book = { archive = archive, strings = {}, formats = {}, from_1904 = contents.from_1904 }
   local tab = wanted and tab_named(tabs, wanted) or only_tab(archive, tabs)
   if parts.sharedStrings then
     read_strings(book, parts.sharedStrings)
