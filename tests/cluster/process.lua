@@ -57,7 +57,7 @@ function node.commit(write)
   end
 end
 
-game.checkpoint = 1
+game.checkpoint, game.host = 1, { process_id = require("tarantool").pid }
 function game.attach(world, world_name)
   worlds[world_name], opened_with[world_name] = world, world:hash()
 end

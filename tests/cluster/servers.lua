@@ -82,6 +82,13 @@ support.run({ "a", "b", "c" }, function(rig)
     crash "a"
   end)
 
+  case("a replay has the answers that the host gave at the time", function()
+    local pid = cluster.processes.a.pid
+    players.a:act("send", "Stamp")
+    crash "a"
+    same(pid, players.a:watch().params.stamp)
+  end)
+
   case("play goes on without the router", function()
     cluster:kill "router"
     buy "a"

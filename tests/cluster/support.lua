@@ -14,6 +14,9 @@ local PATIENCE = 120
 support.RULES = assert(io.open "examples/cluster/rules.lua")
   :read("*a")
   :gsub('{ "Maul", "Dig" }', '{ "Maul", "Dig", "Vigil" }') .. [[
+on("event", "Stamp", function(e)
+  e.params.stamp = host.process_id()
+end)
 ability "Vigil" {
   target = "any",
   activate = function(cast)
