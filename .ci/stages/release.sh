@@ -47,10 +47,6 @@ modpack=$(echo "$outside"/unpacked/*-luanti-linux-*)
 diff -r -x gasket.so -x LICENSE examples/luanti "$modpack"
 cmp "$linux/gasket.so" "$modpack/gasket/gasket.so"
 
-step "The Luanti modpack has the mods that the luanti stage plays, and the module"
-cmp "$linux/gasket.so" "$outside/unpacked/gasket_mods/gasket/gasket.so"
-diff -r -x gasket.so -x LICENSE examples/luanti "$outside/unpacked/gasket_mods"
-
 step "The single file compiles, and the rock has the sources"
 cc -fsyntax-only -I/usr/include/lua5.4 "$single/gasket.c"
 tar -tf "$outside"/unpacked/gasket-*.tar.gz --wildcards '*/core/include/gasket.h'
