@@ -78,6 +78,19 @@ function rules.bound(definition, entity, which)
   return type(bound) == "string" and entity:get(bound) or bound
 end
 
+---@param value any
+---@param min any
+---@param max any
+---@return "min"|"max"|nil bound one that is a number, and that the value is past
+function rules.passed_bound(value, min, max)
+  if type(value) ~= "number" then
+    return nil
+  end
+  return type(min) == "number" and value < min and "min"
+    or type(max) == "number" and value > max and "max"
+    or nil
+end
+
 ---@param entity gasket.Entity
 ---@return number[]|nil point x, y and z
 function rules.position(entity)

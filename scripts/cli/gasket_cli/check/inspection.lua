@@ -2,7 +2,6 @@
 local check_tags = require("gasket_cli.check.tags")
 local rules = require("gasket_cli.base.rules")
 local scripts = require("gasket_cli.base.scripts")
-local starts = require("gasket_cli.scenario.starts")
 local text = require("gasket_cli.base.text")
 
 ---@class gasket_cli.Inspection
@@ -156,10 +155,11 @@ local function check_bases(inspection, fighters)
   local world = inspection.world
   local function check(place, bases)
     for _, name in ipairs(text.sorted_keys(type(bases) == "table" and bases or {})) do
-      local message = type(name) == "string"
-        and starts.past_constant(world:definition("attribute", name), bases[name])
-      if message then
-        inspection:warn(place, message)
+      local definition = type(name) == "string" and world:definition("attribute", name) or {}
+      local bound = rules.passed_bound(bases[name], definition.min, definition.max)
+      if bound then
+        local form = "%s starts at %.12g, but its %s is %.12g"
+        inspection:warn(place, form:format(name, bases[name], bound, definition[bound]))
       end
     end
   end

@@ -14,31 +14,6 @@ local function spell(value)
   return type(value) == "number" and ("%.12g"):format(value) or tostring(value)
 end
 
----@param value any
----@param min any
----@param max any
----@return "min"|"max"|nil bound one that is a number, and that the value is past
-local function passed(value, min, max)
-  if type(value) ~= "number" then
-    return nil
-  end
-  return type(min) == "number" and value < min and "min"
-    or type(max) == "number" and value > max and "max"
-    or nil
-end
-
----@param definition table|nil an attribute's
----@param base any
----@return string|nil message if the base is past a constant bound
-function starts.past_constant(definition, base)
-  local bound = definition and passed(base, definition.min, definition.max)
-  if not (definition and bound) then
-    return nil
-  end
-  local form = "%s starts at %s, but its %s is %s"
-  return form:format(definition.name, spell(base), bound, spell(definition[bound]))
-end
-
 ---@param world gasket.World
 ---@param entry gasket_cli.Entry a fighter's
 ---@return table<string, { from: string, value: any }[]> givers by attribute, the winner first
@@ -106,7 +81,7 @@ function starts.of(fight)
           min = rules.bound(definition, entity, "min"),
           max = rules.bound(definition, entity, "max"),
         }
-        local bound = passed(givers[1].value, bounds.min, bounds.max)
+        local bound = rules.passed_bound(givers[1].value, bounds.min, bounds.max)
         start.cuts[name] = bound
           and ("%s's %s is held to its %s of %s%s"):format(
             entry.head,
