@@ -174,7 +174,8 @@ void gk_update_known(gk_world *world, gk_known *known, uint64_t last_serial) {
     known->after.count = 0;
     gk_list_changed(&world->context, &world->entity_versions, known->version, &known->changed);
     for (size_t i = known->changed.count; i-- > 0;)
-        know_slot_again(world, known, known->changed.items[i], last_serial);
+        if (!gk_has_only_moved(&world->entity_versions, known->changed.items[i], known->version))
+            know_slot_again(world, known, known->changed.items[i], last_serial);
     known->version = gk_close_version(&world->entity_versions);
     GK_SORT(world, known->before.items, known->before.count, gk_key_before, NULL);
     GK_SORT(world, known->after.items, known->after.count, gk_key_before, NULL);

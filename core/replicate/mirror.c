@@ -253,5 +253,6 @@ gk_status gk_apply_packet(gk_mirror *mirror, gk_bytes bytes, bool *applied) {
     gk_load_free(&rebuild->load);
     gk_packet_free(&rebuild->packet, &world->context, &mirror->view);
     GK_VECTOR_FREE(&world->context, rebuild->ids);
+    GK_VECTOR_FREE(&world->context, rebuild->movers);
     return status;
 }

@@ -4,13 +4,15 @@
 
 #define GK_SHORTEST_COPY 8
 #define GK_PATCH_SLOT_BITS 12
+/* So many new bytes in a row are worth looking for all over the base. */
+#define GK_LONGEST_UNSOUGHT 32
 
 /* A patch is a run of steps: a string of new bytes, then a length and an offset to copy. */
 typedef struct gk_patcher {
     const uint8_t *base, *wanted;
     size_t base_size, wanted_size;
-    size_t allowance; /* bytes that may still be copied */
-    unsigned slot_bits;
+    size_t allowance;                        /* bytes that may still be copied */
+    unsigned slot_bits;                      /* 0 until the base is indexed */
     uint32_t slots[1 << GK_PATCH_SLOT_BITS]; /* an offset in the base, by the bytes there */
 } gk_patcher;
 
@@ -31,10 +33,15 @@ static void index_patch_base(gk_patcher *patcher) {
 }
 
 static size_t shared_length(const gk_patcher *patcher, size_t from, size_t at) {
-    size_t length = 0;
-    while (length < patcher->allowance && from + length < patcher->base_size &&
-           at + length < patcher->wanted_size &&
-           patcher->base[from + length] == patcher->wanted[at + length])
+    if (from >= patcher->base_size)
+        return 0;
+    const uint8_t *base = patcher->base + from, *wanted = patcher->wanted + at;
+    size_t length = 0, most = patcher->base_size - from;
+    most = most < patcher->wanted_size - at ? most : patcher->wanted_size - at;
+    most = most < patcher->allowance ? most : patcher->allowance;
+    while (length + 8 <= most && memcmp(base + length, wanted + length, 8) == 0)
+        length += 8;
+    while (length < most && base[length] == wanted[length])
         length++;
     return length;
 }
@@ -45,13 +52,15 @@ void gk_put_patch(const gk_writer *out, gk_bytes base, gk_bytes wanted) {
     patcher.wanted = (const uint8_t *)wanted.data;
     patcher.base_size = patcher.allowance = base.size;
     patcher.wanted_size = wanted.size;
-    index_patch_base(&patcher);
+    patcher.slot_bits = 0;
     size_t written = 0, copied_to = 0, at = 0;
     while (patcher.allowance >= GK_SHORTEST_COPY && at + GK_SHORTEST_COPY <= wanted.size) {
         /* Most changes keep their length, so the base usually goes on from where it left off. */
         size_t from = copied_to + (at - written);
         size_t length = shared_length(&patcher, from, at);
-        size_t elsewhere = *patch_slot(&patcher, patcher.wanted + at);
+        /* After the only change of length, it has as far to go as what is wanted. */
+        size_t elsewhere = patcher.slot_bits ? *patch_slot(&patcher, patcher.wanted + at)
+                                             : base.size - (wanted.size - at);
         size_t length_elsewhere = shared_length(&patcher, elsewhere, at);
         if (length_elsewhere > length) {
             from = elsewhere;
@@ -59,6 +68,10 @@ void gk_put_patch(const gk_writer *out, gk_bytes base, gk_bytes wanted) {
         }
         if (length < GK_SHORTEST_COPY) {
             at++;
+            if (at - written > GK_LONGEST_UNSOUGHT && !patcher.slot_bits) {
+                index_patch_base(&patcher);
+                at = written;
+            }
             continue;
         }
         gk_put_string(out, patcher.wanted + written, at - written);

@@ -1,5 +1,7 @@
 #include "replicate/rebuild.h"
 
+#include "gameplay/motion.h"
+#include "save/moved.h"
 #include "save/save_context.h"
 #include "save/search.h"
 #include "save/tables.h"
@@ -26,7 +28,14 @@ static gk_bytes identity_in(const gk_shared *bytes, gk_context *context) {
 /* Those that hold the handle of one that is about to lose it have to be built again too. */
 static void add_changed_by_packet(gk_rebuild *rebuild, const gk_view_entry *entry) {
     gk_world *world = rebuild->load.world;
-    const gk_mention *mention = gk_mentions_of(world, gk_find_by_id(world, entry->id));
+    gk_index entity = gk_find_by_id(world, entry->id);
+    gk_mover mover = {entry->id, {0, 0, 0}};
+    if (entity && gk_differs_by_a_move(&world->context, gk_shared_bytes(gk_newest_bytes(entry)),
+                                       gk_shared_bytes(entry->incoming->bytes), &mover.position)) {
+        *GK_PUSH(&world->context, rebuild->movers) = mover;
+        return;
+    }
+    const gk_mention *mention = gk_mentions_of(world, entity);
     *GK_PUSH(&world->context, rebuild->ids) = entry->id;
     if (!mention || gk_bytes_equal(identity_in(gk_newest_bytes(entry), &world->context),
                                    identity_in(entry->incoming->bytes, &world->context)))
@@ -61,6 +70,8 @@ static void choose_ids_to_rebuild(gk_rebuild *rebuild) {
         if (ids[i] != (count ? ids[count - 1] : 0))
             ids[count++] = ids[i];
     rebuild->ids.count = count;
+    gk_sort(&world->context, &rebuild->load.image.memory, rebuild->movers.items,
+            rebuild->movers.count, sizeof(gk_mover), gk_key_before, NULL);
 }
 
 void gk_plan_rebuild(gk_rebuild *rebuild, const gk_view *view) {
@@ -155,6 +166,18 @@ static void give_foreseen_their_ids(gk_rebuild *rebuild) {
     }
 }
 
+static void move_those_not_rebuilt(gk_rebuild *rebuild) {
+    gk_world *world = rebuild->load.world;
+    gk_signalled signalled = gk_start_signalling(world, rebuild->movers.count);
+    for (size_t i = 0, rebuilt = 0; i < rebuild->movers.count; i++) {
+        const gk_mover *mover = &rebuild->movers.items[i];
+        while (rebuilt < rebuild->ids.count && rebuild->ids.items[rebuilt] < mover->id)
+            rebuilt++;
+        if (rebuilt == rebuild->ids.count || rebuild->ids.items[rebuilt] != mover->id)
+            gk_put_entity(world, gk_find_by_id(world, mover->id), mover->position, &signalled);
+    }
+}
+
 static void make_way_for_image(gk_load *load) {
     gk_rebuild *rebuild = (gk_rebuild *)load;
     gk_world *world = load->world;
@@ -188,6 +211,7 @@ static void make_way_for_image(gk_load *load) {
     else if (roster_changes)
         gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ENTITIES);
     take_packet_totals(world, &load->image);
+    move_those_not_rebuilt(rebuild);
     note_named_entities(world, rebuild->packet.notices);
     /* An entity that a budget has left behind may have timers that the clock has passed. */
     for (gk_index timer; (timer = gk_schedule_first(world)) != 0 &&

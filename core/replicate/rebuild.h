@@ -19,13 +19,20 @@ typedef struct gk_rebuilt {
     gk_foreseen foreseen; /* since then */
 } gk_rebuilt;
 
+/* An entity of which a packet changes only the position. */
+typedef struct gk_mover {
+    uint64_t id;
+    gk_point position;
+} gk_mover;
+
 /* The work for one packet. Start from zero, and keep it where it is. */
 typedef struct gk_rebuild {
     gk_load load;
     gk_packet packet;
     gk_rebuilt *last;
-    GK_VECTOR(uint64_t) ids; /* to build again or take away, rising */
-    gk_indexes held;         /* predicted entities that have ended, for the replay to make again */
+    GK_VECTOR(uint64_t) ids;    /* to build again or take away, rising */
+    GK_VECTOR(gk_mover) movers; /* rising; it may have some of those too */
+    gk_indexes held; /* predicted entities that have ended, for the replay to make again */
 } gk_rebuild;
 
 /* For a packet that has been read: chooses the entities and decodes them. It raises. */

@@ -160,7 +160,7 @@ static const uint8_t *take_input(gk_byte_reader *in, uint64_t size) {
     return start;
 }
 
-uint64_t gk_scan_uint(gk_byte_reader *in, uint64_t most) {
+static GK_NOINLINE uint64_t scan_long_uint(gk_byte_reader *in, uint64_t most) {
     uint64_t number = 0;
     uint8_t byte = 0x80;
     for (int shift = 0; byte & 0x80; shift += 7) {
@@ -170,6 +170,11 @@ uint64_t gk_scan_uint(gk_byte_reader *in, uint64_t most) {
     }
     gk_expect(in, number <= most, "a number is out of range");
     return number;
+}
+
+GK_HOT uint64_t gk_scan_uint(gk_byte_reader *in, uint64_t most) {
+    return in->at < in->end && *in->at < 0x80 && *in->at <= most ? *in->at++
+                                                                 : scan_long_uint(in, most);
 }
 
 int64_t gk_scan_int(gk_byte_reader *in, int64_t least, int64_t most) {

@@ -1,8 +1,10 @@
 #include "save/encodings.h"
 
+#include "save/moved.h"
 #include "save/save_context.h"
 #include "save/tables.h"
 #include "save/teams.h"
+#include "state/body.h"
 #include "state/collect.h"
 #include "state/params.h"
 
@@ -17,6 +19,7 @@ typedef struct gk_encoding {
     struct gk_encoding *next;
     gk_shared *bytes; /* NULL for the hash */
     uint32_t form, count;
+    bool has_moved; /* its bytes have an old position */
 } gk_encoding;
 
 gk_shared *gk_share(gk_context *context, const gk_buffer *bytes) {
@@ -63,27 +66,26 @@ const gk_mention *gk_mentions_of(const gk_world *world, gk_index entity) {
     return world->save_context->encodings.slots.items[entity].mentions[GK_MENTIONS_ENTITY];
 }
 
-static void forget_encodings(gk_world *world, gk_index entity, bool spares_hash) {
-    gk_encoding **link = &world->save_context->encodings.slots.items[entity].encodings;
-    for (gk_encoding *old; (old = *link) != NULL;) {
-        if (spares_hash && old->form == GK_FORM_HASH) {
-            link = &old->next;
-            continue;
-        }
+static void forget_encodings(gk_world *world, gk_index entity) {
+    gk_encoded_slot *slot = &world->save_context->encodings.slots.items[entity];
+    for (gk_encoding *old; (old = slot->encodings) != NULL;) {
         for (gk_mention *at = mentions_in(old); at < mentions_in(old) + old->count; at++) {
             *(at->previous ? &at->previous->next : list_of_mention(world, at)) = at->next;
             if (at->next)
                 at->next->previous = at->previous;
         }
-        *link = old->next;
+        slot->encodings = old->next;
         gk_unshare(&world->context, old->bytes);
         gk_free(&world->context, old, sizeof *old + old->count * sizeof(gk_mention));
     }
 }
 
 static void forget_outdated(gk_world *world, gk_index entity) {
-    uint64_t after = world->save_context->encodings.entity_version;
-    forget_encodings(world, entity, gk_has_only_moved(&world->entity_versions, entity, after));
+    const gk_encodings *cache = &world->save_context->encodings;
+    if (!gk_has_only_moved(&world->entity_versions, entity, cache->entity_version))
+        forget_encodings(world, entity);
+    for (gk_encoding *at = cache->slots.items[entity].encodings; at; at = at->next)
+        at->has_moved = true;
 }
 
 static gk_entity entity_in_slot(const gk_world *world, gk_index slot) {
@@ -212,6 +214,17 @@ static bool encoding_serves(gk_encoding *encoding, const gk_viewer *viewer) {
     return encoding->bytes != NULL;
 }
 
+static gk_shared *follow_move(gk_world *world, gk_encoding *encoding, gk_index entity) {
+    gk_writer out = {&world->context, &world->save_context->encodings.bytes};
+    gk_shared *old = encoding->bytes;
+    out.buffer->count = 0;
+    gk_put_moved(&out, gk_shared_bytes(old), gk_body_of(world, entity)->from);
+    encoding->bytes = gk_share(&world->context, out.buffer);
+    encoding->has_moved = false;
+    gk_unshare(&world->context, old);
+    return encoding->bytes;
+}
+
 gk_shared *gk_encoding_for(gk_viewer *viewer, gk_index entity) {
     gk_world *world = viewer->world;
     gk_encodings *cache = &world->save_context->encodings;
@@ -221,7 +234,7 @@ gk_shared *gk_encoding_for(gk_viewer *viewer, gk_index entity) {
     uint32_t form = viewer->trusted ? (uint32_t)GK_FORM_TRUSTED : own.standing, passed = 0;
     for (gk_encoding *at = cache->slots.items[entity].encodings; at; at = at->next, passed++)
         if (at->form == form && encoding_serves(at, viewer))
-            return at->bytes;
+            return at->has_moved ? follow_move(world, at, entity) : at->bytes;
     /* As views change, those that no feed needs any longer must not pile up. */
     if (passed > 2 * world->entity_versions.slots.items[entity].viewers + 4)
         gk_note_change(world, entity);
@@ -237,7 +250,7 @@ void gk_encode_for_hash(gk_world *world, gk_index entity) {
 void gk_encodings_free(gk_world *world) {
     gk_encodings *cache = &world->save_context->encodings;
     for (gk_index slot = 0; slot < cache->slots.count; slot++)
-        forget_encodings(world, slot, false);
+        forget_encodings(world, slot);
     GK_VECTOR_FREE(&world->context, cache->slots);
     GK_VECTOR_FREE(&world->context, cache->changed);
     GK_VECTOR_FREE(&world->context, cache->mentions);

@@ -131,6 +131,11 @@ enum {
     GK_SAVED_INNATE = 16,
     GK_SAVED_PREPARED = 32,
 
+    GK_SAVED_POSITION = 1, /* of a body */
+    GK_SAVED_OWN_TEAM = 2,
+    GK_SAVED_OWN_RADIUS = 4,
+    GK_SAVED_BARE = 8,
+
     GK_SAVED_SECRET = 1, /* of a script's privacy */
     GK_SAVED_WITHHELD = 2,
 

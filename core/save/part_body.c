@@ -15,13 +15,6 @@ typedef struct gk_saved_body {
     double radius;
 } gk_saved_body;
 
-enum {
-    GK_SAVED_POSITION = 1,
-    GK_SAVED_OWN_TEAM = 2,
-    GK_SAVED_OWN_RADIUS = 4,
-    GK_SAVED_BARE = 8
-};
-
 /* One that is an attribute's value is written too, so that a load finds the right entities before
  * it has settled. */
 static void encode_radius(const gk_entity_encoder *encoder, const gk_body_record *record) {
