@@ -17,7 +17,8 @@ in_tarantool tests/cluster/moves.lua >"$outside/moves.txt" 2>&1 &
 moves=$!
 status=0
 (
-    step "Fibers that sleep in a handler"
+    step "Gasket on Tarantool's LuaJIT and fibers"
+    in_tarantool tests/cluster/reload.lua
     in_tarantool tests/cluster/yields.lua
     step "Crashes, retries, rules and standbys"
     in_tarantool tests/cluster/servers.lua

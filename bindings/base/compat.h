@@ -198,6 +198,16 @@ static inline bool gkl_may_yield(lua_State *L) {
 #endif
 }
 
+/* Pops a function, and fills in its "S" fields. Tarantool's LuaJIT does neither, and says so only
+ * by its result, unless the stack holds three values. */
+static inline void gkl_pop_source_info(lua_State *L, lua_Debug *info) {
+    int top = lua_gettop(L);
+    while (lua_gettop(L) < 3)
+        lua_pushvalue(L, -1);
+    lua_getinfo(L, ">S", info);
+    lua_settop(L, top - 1);
+}
+
 /* How many arguments the function on top can see; INT_MAX where the VM cannot tell. */
 static inline int gkl_count_parameters(lua_State *L) {
 #if LUA_VERSION_NUM == 501

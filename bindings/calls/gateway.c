@@ -44,7 +44,7 @@ void gkl_find_callback_place(const gkl_callback *callback, char place[GKL_PLACE_
         lua_pop(world->store, 1);
         return;
     }
-    lua_getinfo(world->store, ">S", &info);
+    gkl_pop_source_info(world->store, &info);
     if (info.linedefined > 0)
         snprintf(place, GKL_PLACE_SIZE, "%s:%d: ", info.short_src, info.linedefined);
     else

@@ -26,7 +26,7 @@ static int gkl_native_inspect(lua_State *L) {
         return 0;
     bool is_rule = gkl_is_rule_function(L, 1);
     lua_pushvalue(L, 1);
-    lua_getinfo(L, ">S", &info);
+    gkl_pop_source_info(L, &info);
     if (!is_rule && strcmp(info.source, "=[gasket]gasket.stock") != 0)
         return 0;
     lua_newtable(L);

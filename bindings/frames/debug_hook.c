@@ -101,7 +101,7 @@ bool gkl_needs_hook(lua_State *L, gkl_world *world, int index) {
     if (world->budget == 0 || lua_iscfunction(L, index) || gkl_is_rule_function(L, index))
         return false;
     lua_pushvalue(L, index);
-    lua_getinfo(L, ">S", &info);
+    gkl_pop_source_info(L, &info);
     return !gkl_is_embedded(&info);
 }
 
