@@ -71,6 +71,48 @@ at(1) { say = "tick", every = 2 }
     })
   end)
 
+  describe("plays the same fight again", function()
+    local function assert_repeats(arguments, before, back)
+      local input = before .. "list\nwait 3\nshow\n" .. back .. "list\nwait 3\nshow\n"
+      local out = desk.run(0, "play " .. arguments, input)
+      local first, second = out:match "(> list\n.-> show\n).*(> list\n.-> show\n)"
+      assert.is_true(#log_of(desk.squeeze(first)) > 3)
+      assert.equal(first, second)
+    end
+
+    it("after an undo", function()
+      for _, moment in ipairs { "0", "1.3" } do
+        assert_repeats(desk.DUEL .. " --until " .. moment, "", "undo\n")
+      end
+    end)
+
+    it("after an undo of another file's load", function()
+      desk.run(0, "play " .. desk.DUEL .. " --seed 5 --until 2", "save other\n")
+      assert_repeats(desk.DUEL, "wait 1.1\n", "load other\nwait 1\nundo\nundo\nundo\n")
+    end)
+
+    it("after a load of what it saved", function()
+      assert_repeats(desk.DUEL, "wait 1.1\nsave mine\n", "load mine\n")
+    end)
+
+    it("in a crowd that walks and falls, with the scenario's variables", function()
+      arena.write [[
+for i = 1, 40 do
+  fighter("F" .. i) {
+    archetype = "Boxer", team = i % 2 == 0 and "Even" or "Odd", position = { i % 7, i % 5 },
+    speed = 1, attributes = { health = 2 * i }, plan = { { "Jab", range = 1, chance = 0.7 } },
+  }
+end
+local rounds, calls = 0, {}
+at(0) { every = 1, run = function()
+  rounds, calls[#calls + 1] = rounds + 1, true
+  fight:say(rounds .. " and " .. #calls)
+end }
+]]
+      assert_repeats("scenario.lua --until 1.52", "", "undo\n")
+    end)
+  end)
+
   it("goes on under edited rules, and ends once", function()
     desk.write { ["strong.lua"] = arena.edited("add = -10", "add = -35") }
     local out = desk.sh [[

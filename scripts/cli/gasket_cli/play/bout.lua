@@ -2,6 +2,7 @@
 local files = require("gasket_cli.base.files")
 local new_fight = require("gasket_cli.fight.fight")
 local new_referee = require("gasket_cli.fight.referee")
+local remember = require("gasket_cli.play.memory")
 local result = require("gasket_cli.fight.result")
 local terminal = require("gasket_cli.base.terminal")
 
@@ -20,6 +21,18 @@ function Bout:forget()
   local fight = self.fight
   self.referee = nil
   fight.health = fight.world:definition("attribute", fight.scenario.settings.health or "health")
+end
+
+---@return fun() put_back for after the world has been rolled back to this moment
+function Bout:remember()
+  local put_back, map = remember(self, self.fight.scenario.path), self.fight.scouts.map
+  local markers = map and map:snapshot()
+  return function()
+    put_back()
+    if map and markers then
+      assert(map:rollback(markers))
+    end
+  end
 end
 
 ---Lets the fight go on, and announces its end.

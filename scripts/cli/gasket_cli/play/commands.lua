@@ -182,18 +182,18 @@ query("undo", "take back the last change", function(session)
   if not last then
     failure.raise("there is nothing to undo")
   end
-  session:restore(last.state)
+  session:go_back(last.mark)
   session.past[#session.past] = nil
   terminal.print("Undid " .. clean(last.line) .. ".")
 end)
 
 query("save FILE", "write the world to a file", function(session, arguments)
-  writing.write(arguments.FILE, SAVE, assert(session.world:save()))
+  writing.write(arguments.FILE, SAVE, session:save())
   terminal.print("Saved " .. clean(arguments.FILE) .. ".")
 end)
 
 action("load FILE", "go back to a saved world", function(session, arguments)
-  session:restore(files.must_read(arguments.FILE), arguments.FILE)
+  session:load(files.must_read(arguments.FILE), arguments.FILE)
   terminal.print(
     ("Loaded %s, at %ss."):format(clean(arguments.FILE), text.number(session.world:time()))
   )

@@ -14,11 +14,19 @@ local starts = require("gasket_cli.scenario.starts")
 local terminal = require("gasket_cli.base.terminal")
 local text = require("gasket_cli.base.text")
 
+---A moment to go back to.
+---@class gasket_cli.Mark
+---@field snapshot gasket.Snapshot
+---@field put_back? fun() what the fight knew
+---@field edits integer
+
 ---@class gasket_cli.Session
 ---@field world gasket.World
 ---@field recorder gasket_cli.Recorder
 ---@field log gasket_cli.Log
----@field past { line: string, state: string }[] saves, which unlike snapshots outlive a reload
+---@field past { line: string, mark: gasket_cli.Mark }[]
+---@field saved table<string, gasket_cli.Mark|nil> by the bytes that `save` wrote
+---@field edits integer how many have been loaded
 ---@field failed boolean whether anything has gone wrong
 ---@field broken? string why the edited rules do not load
 ---@field stop_recording fun()
@@ -54,6 +62,14 @@ local function print_warnings(report)
   terminal.mistakes("stderr", rules.warnings({ warnings = report.warnings or {} }), true)
 end
 
+---For when the world or its rules are not those that the fight knew.
+function Session:forget()
+  self.recorder.definitions = {}
+  if self.bout then
+    self.bout:forget()
+  end
+end
+
 ---Takes in edits to the rule files. A mistake is shown once, and the old rules go on.
 ---@param force? boolean
 ---@return boolean changed
@@ -65,10 +81,9 @@ function Session:reload(force)
     terminal.print("The edit was not loaded; the old rules are still running.")
   end
   self.broken = report == nil and message or nil
-  if report and self.bout then
-    self.bout:forget()
-  end
   if report then
+    self.edits = self.edits + 1
+    self:forget()
     local parts = {}
     for _, what in ipairs({ "added", "changed", "removed" }) do
       parts[#parts + 1] = report[what][1] and what .. " " .. table.concat(report[what], ", ")
@@ -83,15 +98,47 @@ function Session:reload(force)
   return report ~= false
 end
 
----@param state string
----@param file? string where it came from
-function Session:restore(state, file)
-  local report, message = self.world:restore(state, { missing = not file and "drop" or nil })
+---@return gasket_cli.Mark
+function Session:mark()
+  local put_back = self.bout and self.bout:remember()
+  return { snapshot = self.world:snapshot(), put_back = put_back, edits = self.edits }
+end
+
+---@param mark gasket_cli.Mark
+---@param file? string that it was saved in
+function Session:go_back(mark, file)
+  local report, message =
+    self.world:rollback(mark.snapshot, { missing = not file and "drop" or nil })
   if not report then
     return failure.raise(tostring(message), file)
-  elseif self.bout then
-    self.bout:forget()
+  elseif mark.put_back then
+    mark.put_back()
   end
+  if mark.edits ~= self.edits then
+    self:forget()
+  end
+  print_warnings(report)
+end
+
+---@return string bytes
+function Session:save()
+  local bytes = assert(self.world:save())
+  self.saved[bytes] = self.bout and self:mark()
+  return bytes
+end
+
+---@param bytes string
+---@param file string where they came from
+function Session:load(bytes, file)
+  local mark = self.saved[bytes]
+  if mark then
+    return self:go_back(mark, file)
+  end
+  local report, message = self.world:restore(bytes)
+  if not report then
+    return failure.raise(tostring(message), file)
+  end
+  self:forget()
   print_warnings(report)
 end
 
@@ -108,10 +155,10 @@ end
 ---@param line string
 ---@param change function
 function Session:undoably(line, change)
-  local state = assert(self.world:save())
+  local hash, mark = self.world:hash(), self:mark()
   local ok, problem = pcall(change)
-  if self.world:save() ~= state then
-    self.past[#self.past + 1] = { line = line, state = state }
+  if self.world:hash() ~= hash then
+    self.past[#self.past + 1] = { line = line, mark = mark }
     if #self.past > self.UNDO_DEPTH then
       table.remove(self.past, 1)
     end
@@ -131,6 +178,14 @@ function Session:hear(event)
   end
 end
 
+---@param world gasket.World
+---@param bout? gasket_cli.Bout
+---@return gasket_cli.Session
+local function new_session(world, bout)
+  local session = { world = world, bout = bout, past = {}, saved = {}, edits = 0, failed = false }
+  return setmetatable(session, Session)
+end
+
 ---@param options table the command line's
 ---@return gasket_cli.Session
 local function open_scenario(options)
@@ -138,8 +193,7 @@ local function open_scenario(options)
   local fight, typed, has_come = bout.fight, options["until"] or "0", false
   local moment, settings = moment_of(typed, fight), fight.scenario.settings
   terminal.mistakes("stderr", starts.warnings(fight), true)
-  local session =
-    setmetatable({ world = fight.world, bout = bout, past = {}, failed = false }, Session)
+  local session = new_session(fight.world, bout)
   session.stop_recording = recordings.start(fight.world, options.record)
   session.log = new_log(fight.world, {
     health = settings.health,
@@ -175,7 +229,7 @@ return function(options)
   local host = load_host(options.host)
   local world = gasket.world({ seed = options.seed or 1, read = files.read, host = host })
   terminal.mistakes("stderr", rules.load(world, options.rules, options.set), true)
-  local session = setmetatable({ world = world, past = {}, failed = false }, Session)
+  local session = new_session(world)
   session.stop_recording = recordings.start(world, options.record)
   session.log = new_log(world, { verbose = options.verbose })
   session.recorder = new_recorder(world, {}, function(event)
