@@ -275,7 +275,7 @@ static int gkl_world_effects(lua_State *L, gkl_handle *self) {
     gkl_reader reader;
     gk_effects effects;
     const gk_filter *filter = gkl_filter_argument(&reader, L, self->world);
-    gkl_check(L, self->world, gk_find_effects(self->world->core, filter, &effects));
+    gkl_check(L, self->world, gk_list_world_effects(self->world->core, filter, &effects));
     return gkl_push_effect_list(L, self->world, effects);
 }
 

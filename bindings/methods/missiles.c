@@ -86,9 +86,9 @@ static int gkl_entity_summon(lua_State *L, gkl_handle *self) {
     return gkl_summon_from(L, self, GKL_ENTITY);
 }
 
-static gk_origin_info gkl_origin_info(lua_State *L, const gkl_handle *self) {
-    gk_origin_info info;
-    gkl_check(L, self->world, gk_describe_origin(self->world->core, self->as.entity, &info));
+static gk_summon_info gkl_origin_info(lua_State *L, const gkl_handle *self) {
+    gk_summon_info info;
+    gkl_check(L, self->world, gk_describe_summon(self->world->core, self->as.entity, &info));
     return info;
 }
 

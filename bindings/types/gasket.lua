@@ -3,7 +3,7 @@
 ---What `require "gasket"` returns. Misuse of any call raises an error; when the rules say no,
 ---it returns nil and a reason.
 ---@class gasket.Module
----@field version string Such as "1.0.0".
+---@field version string Such as "2.0.0".
 ---@field _private any Not part of the API.
 local gasket = {}
 

@@ -78,7 +78,7 @@ static void return_effects(gk_world *world, gk_indexes found, gk_effects *effect
     GK_RETURN_LIST(world, effects, gk_effect, items, count);
 }
 
-gk_status gk_find_effects(gk_world *world, const gk_filter *filter, gk_effects *effects) {
+gk_status gk_list_world_effects(gk_world *world, const gk_filter *filter, gk_effects *effects) {
     GK_BEGIN(world, GK_TO_READ, NULL);
     gk_linked_filter linked_filter = gk_need_filter(world, filter);
     gk_need_sight(world, 0, visibility_of_filter(world, &linked_filter));

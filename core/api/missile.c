@@ -157,14 +157,14 @@ gk_status gk_summon(gk_world *world, gk_entity summoner, gk_name archetype,
     return summon_for(world, NULL, summoner, archetype, options, summon);
 }
 
-gk_status gk_describe_origin(gk_world *world, gk_entity entity, gk_origin_info *info) {
+gk_status gk_describe_summon(gk_world *world, gk_entity entity, gk_summon_info *info) {
     gk_index index = gk_entity_index(world, entity);
     if (!index)
         return gk_stale(world, entity.stamp, GK_ENTITIES);
     const gk_body_record *body = gk_body_of(world, index);
     const gk_missile_record *missile = gk_missile_at(world, body->missile);
     gk_ticks left = gk_timer_left(world, body->missile ? body->glide : body->life);
-    gk_origin_info fields = {gk_entity_by_id(world, body->owner), missile->name,
+    gk_summon_info fields = {gk_entity_by_id(world, body->owner), missile->name,
                              gk_entity_by_id(world, missile->target),
                              gk_entity_at(world, index)->ended ? 0 : gk_to_seconds(left)};
     GK_GIVE(info, fields);

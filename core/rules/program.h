@@ -151,7 +151,7 @@ typedef struct gk_linked_area {
     gk_region_form form;
     bool has_shape, sight;
     gk_relation who;
-    gk_exception except;
+    gk_except except;
     const gk_linked_query *where;
     gk_linked_magnitude amounts[GK_AREA_AMOUNTS]; /* its shape's sizes in order, and its limit */
 } gk_linked_area;

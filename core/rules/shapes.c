@@ -224,7 +224,7 @@ END_RECORD(block)
 #undef OF
 
 CHOICE(side, "gk_relation", 0, "any", "ally", "enemy", "neutral");
-CHOICE(exception, "gk_exception", GK_EXCEPT_SELF, "self", "target");
+CHOICE(exception, "gk_except", GK_EXCEPT_SELF, "self", "target");
 
 #define OF gk_area
 ROWS(area)

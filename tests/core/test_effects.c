@@ -336,7 +336,7 @@ TEST(each_stack_keeps_its_own_and_is_found_and_copied) {
     assert_int_equal(found.count, 2);
     assert_number(time_left(found.items[0]), 2);
     assert_ok(gk_copy_effect(world, effect, next, &copy));
-    assert_ok(gk_find_effects(world, &(gk_filter){.source = giant}, &found));
+    assert_ok(gk_list_world_effects(world, &(gk_filter){.source = giant}, &found));
     assert_int_equal(found.count, 2);
     assert_int_equal(found.items[1].stamp, copy.stamp);
     wait_for(9);

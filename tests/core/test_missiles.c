@@ -81,12 +81,12 @@ TEST(an_arrow_outlives_its_archer_and_pierces_once) {
 TEST(a_summons_arrow_is_to_its_summoners_credit) {
     gk_entity archer = start_archer(), arrow;
     gk_spot foe = {.entity = place("blue", -4)};
-    gk_origin_info origin;
+    gk_summon_info origin;
     gk_listener listener = {.notice = GK_ON_HIT, .hook = CALLS(note_credit)};
     assert_ok(gk_listen(world, &listener, NULL));
     assert_ok(gk_update(world, 2.75));
     assert_ok(gk_launch(world, pet, named("Arrow"), foe, NULL, &arrow));
-    assert_ok(gk_describe_origin(world, arrow, &origin));
+    assert_ok(gk_describe_summon(world, arrow, &origin));
     assert_true(origin.owner.stamp == pet.stamp && origin.target.stamp == foe.entity.stamp);
     assert_true(origin.missile == named("Arrow") && origin.remaining == 3);
     assert_fails(gk_move_to(world, arrow, foe.point), GK_ERROR_ARGUMENT, "moves by itself");

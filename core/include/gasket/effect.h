@@ -52,7 +52,8 @@ GK_API gk_status gk_list_effects(gk_world *world, gk_entity entity, const gk_fil
                                  gk_effects *effects);
 /* The same for the whole world. With a source in the filter, it looks at that one's effects only.
  */
-GK_API gk_status gk_find_effects(gk_world *world, const gk_filter *filter, gk_effects *effects);
+GK_API gk_status gk_list_world_effects(gk_world *world, const gk_filter *filter,
+                                       gk_effects *effects);
 /* With GK_KEEP_EACH, a handle for each of its stacks, oldest first; otherwise the effect alone. */
 GK_API gk_status gk_list_stacks(gk_world *world, gk_effect effect, gk_effects *stacks);
 /* Applies an effect to `target` as it is now: with its source, level, params, snapshots, stacks and

@@ -75,15 +75,15 @@ GK_API gk_status gk_cast_summon(gk_world *world, gk_cast cast, gk_name archetype
 GK_API gk_status gk_summon(gk_world *world, gk_entity summoner, gk_name archetype,
                            const gk_summon_options *options, gk_entity *summon);
 
-typedef struct gk_origin_info {
+typedef struct gk_summon_info {
     gk_entity owner;  /* who summoned or launched it; null for none, and once that is gone */
     gk_name missile;  /* 0 for any other entity */
     gk_entity target; /* that a missile was launched at, or null */
     double remaining; /* seconds of a summon's life or a missile's flight; or GK_FOREVER */
-} gk_origin_info;
+} gk_summon_info;
 
 /* Reads what an entity has as a missile or a summon. Any entity may be asked. */
-GK_API gk_status gk_describe_origin(gk_world *world, gk_entity entity, gk_origin_info *info);
+GK_API gk_status gk_describe_summon(gk_world *world, gk_entity entity, gk_summon_info *info);
 
 #ifdef __cplusplus
 }

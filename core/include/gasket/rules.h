@@ -225,11 +225,11 @@ typedef struct gk_block {
     gk_magnitude width, height, depth;
 } gk_block;
 
-typedef enum gk_exception {
+typedef enum gk_except {
     GK_EXCEPT_NOBODY,
     GK_EXCEPT_SELF,
     GK_EXCEPT_TARGET
-} gk_exception;
+} gk_except;
 
 /* Whom an ability or an aura reaches. It has one shape at most. Zeroed, it is absent. */
 typedef struct gk_area {
@@ -240,7 +240,7 @@ typedef struct gk_area {
     gk_block box;
     gk_relation who;
     const gk_query *where;
-    gk_exception except;
+    gk_except except;
     gk_magnitude limit;
     bool sight;
 } gk_area;

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GK_VERSION "1.0.0"
+#define GK_VERSION "2.0.0"
 
 #ifndef GK_API
 #if defined(GK_BUILD_SHARED) && defined(_WIN32)

@@ -8,7 +8,7 @@ if(GASKET_URL)
   FetchContent_Declare(gasket GIT_REPOSITORY "${GASKET_URL}" GIT_TAG main)
   FetchContent_MakeAvailable(gasket)
 else()
-  find_package(gasket 1.0 REQUIRED)
+  find_package(gasket 2.0 REQUIRED)
 endif()
 find_package(Lua 5.4 EXACT REQUIRED)
 

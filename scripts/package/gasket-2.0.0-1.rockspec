@@ -1,7 +1,7 @@
--- From the top of a checkout: luarocks make scripts/package/gasket-1.0.0-1.rockspec
+-- From the top of a checkout: luarocks make scripts/package/gasket-2.0.0-1.rockspec
 rockspec_format = "3.0"
 package = "gasket"
-version = "1.0.0-1"
+version = "2.0.0-1"
 -- The checkout itself. A URL must name a file, and LuaRocks leaves a Lua file where it is.
 -- `luarocks pack` needs an archive, which scripts/package/rockspec puts in this line's place.
 source = { url = "file://scripts/package/rock_command.lua", dir = "../.." }
