@@ -21,6 +21,17 @@ gk_allocator allocator_of(game *g) {
     return (gk_allocator){resize_or_fail, g};
 }
 
+unsigned long setting(const char *name, unsigned long usual) {
+    const char *text = getenv(name);
+    return text ? strtoul(text, NULL, 10) : usual;
+}
+
+uint64_t state_hash(gk_world *of) {
+    uint64_t hash = 0;
+    assert_int_equal(gk_hash(of, &hash), GK_OK);
+    return hash;
+}
+
 size_t roll(game *g, size_t count) {
     return (size_t)gk_next_up_to(&g->dice, count - 1);
 }
@@ -36,6 +47,11 @@ HOOK(note_error) {
     return GK_OK;
 }
 
+HOOK(crosses_the_wall) {
+    call->result = gk_boolean((call->points[0].x > 3.5) != (call->points[1].x > 3.5));
+    return GK_OK;
+}
+
 bool open_game(game *g, uint64_t seed) {
     gk_world_options options = gk_default_world_options();
     /* With the C library's own allocator, a GK_STRESS_MOVE build moves the pools all the time. */
@@ -43,6 +59,7 @@ bool open_game(game *g, uint64_t seed) {
         options.allocator = allocator_of(g);
     options.seed = g->dice = seed;
     options.on_unheard_error = (gk_hook){note_error, g};
+    options.blocked = CALLS(crosses_the_wall);
     g->world = gk_world_create(&options);
     g->dry_reports += !g->world;
     return g->world && load_version(g, 0) == GK_OK;

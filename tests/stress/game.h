@@ -27,6 +27,7 @@ typedef struct game {
     gk_cast casts[KEPT];
     gk_entity missile; /* the last that was launched */
     gk_snapshot *snapshot;
+    bool small_steps;   /* it passes time a sixtieth of a second at once */
     size_t moves;       /* by the host and by handlers */
     size_t mischief;    /* moves that handlers may still make in this turn */
     size_t dry_reports; /* times that running out of memory was reported */
@@ -42,6 +43,10 @@ bool open_game(game *g, uint64_t seed);
 void close_game(game *g);
 gk_allocator allocator_of(game *g);
 gk_status load_version(game *g, int version);
+
+/* A number from the environment, such as GASKET_STRESS_SEEDS. */
+unsigned long setting(const char *name, unsigned long usual);
+uint64_t state_hash(gk_world *of);
 
 size_t roll(game *g, size_t count);
 /* Counts a status that says memory ran out, and returns it. */
@@ -60,6 +65,7 @@ gk_status count_enemies_near(gk_world *in, void *context, gk_call *call);
 /* A move that launches, stops or summons something. */
 gk_status move_missile(game *g, gk_entity player);
 void add_missiles(gk_rules *set, game *g, int version);
+void add_spells(gk_rules *set, gk_hook handler, int version);
 void check_missile(gk_world *checked, gk_index entity);
 /* Time, a batch, or a call on the whole state. */
 gk_status make_host_move(game *g);

@@ -1,13 +1,15 @@
 /* Rules with a little of everything, in two versions. Their handlers change, fail and destroy. */
 #include "game.h"
 
-const char *const ATTRIBUTES[] = {"strength", "max_health", "health", "mana",  "attack", "gold",
-                                  "stance",   "damage",     "rage",   "crowd", NULL};
-const char *const EFFECTS[] = {"Hit",     "Blast",  "Burn",  "Bleed",  "Gash", "Rally", "Banner",
-                               "Stun",    "Shield", "Ward",  "Vigour", "Lend", "Rest",  "Fad",
-                               "Barrier", "Link",   "Focus", "Dead",   "Halo", "Glow",  NULL};
-const char *const ABILITIES[] = {"Strike", "Channel", "Riposte", "Frenzy",
-                                 "Blink",  "Meteor",  "Smite",   NULL};
+const char *const ATTRIBUTES[] = {"strength", "max_health", "health", "mana", "attack",
+                                  "gold",     "stance",     "damage", "rage", "crowd",
+                                  "armor",    "luck",       NULL};
+const char *const EFFECTS[] = {"Hit",    "Blast", "Burn",    "Bleed", "Gash",   "Rally",
+                               "Banner", "Stun",  "Shield",  "Ward",  "Vigour", "Lend",
+                               "Rest",   "Fad",   "Barrier", "Link",  "Focus",  "Dead",
+                               "Halo",   "Glow",  "Charm",   "Hex",   "Gaze",   NULL};
+const char *const ABILITIES[] = {"Strike", "Channel", "Riposte", "Frenzy", "Blink",
+                                 "Meteor", "Smite",   "Storm",   NULL};
 const char *const TAGS[] = {"State.Stun", "State.Stun.Hard", "State.Angry",
                             "Event.Hit",  "Cooldown",        NULL};
 
@@ -324,6 +326,7 @@ gk_status load_version(game *g, int version) {
     add_abilities(set, handler, version);
     add_areas(set, handler, version);
     add_missiles(set, g, version);
+    add_spells(set, handler, version);
     gk_function_def hurt = gk_default_function("hurt", is_hurt, NULL);
     (void)gk_rules_add_condition(set, &hurt);
     gk_archetype_def hero = gk_default_archetype("Hero");

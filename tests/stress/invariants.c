@@ -1,5 +1,6 @@
 /* What must hold between calls, worked out again from the records alone. */
 #include "gameplay/activation_values.h"
+#include "state/mark.h"
 #include "values/modifier.h"
 
 #include "game.h"
@@ -161,8 +162,10 @@ static void check_charges(gk_world *w, gk_index grant) {
     assert_in_range(record.spent, 0, record.most);
     if (is_mirror(w))
         return;
+    gk_mark mark = gk_mark_here(w); /* a hook is given a stand-in */
     assert_true(record.most == gk_activation_value(w, &activation, GK_VALUE_CHARGES));
     assert_true(record.rate == gk_activation_value(w, &activation, GK_VALUE_RECHARGE_RATE));
+    gk_rewind(w, &mark);
 }
 
 static void check_abilities(census *c, gk_index entity) {

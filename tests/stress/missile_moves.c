@@ -62,10 +62,13 @@ static gk_status summon_player(game *g, gk_cast cast) {
     gk_summon_options options = {
         .spawn = {.position = &position, .loadout.effects = APPLICATIONS({.effect = "Halo"})},
         .duration = gk_number((double)roll(g, 9) / 2)};
-    gk_name hero = gk_intern(g->world, "Hero");
+    gk_name hero = gk_intern(g->world, roll(g, 2) ? "Hero" : "Shade");
     gk_entity summon, *player = &g->players[roll(g, PLAYERS)];
-    gk_status status =
-        hero ? gk_cast_summon(g->world, cast, hero, &options, &summon) : GK_ERROR_MEMORY;
+    gk_entity summoner = roll(g, 2) ? g->missile : g->players[roll(g, PLAYERS)];
+    if (!hero)
+        return GK_ERROR_MEMORY;
+    gk_status status = roll(g, 2) ? gk_cast_summon(g->world, cast, hero, &options, &summon)
+                                  : gk_summon(g->world, summoner, hero, &options, &summon);
     if (status == GK_OK && !gk_entity_valid(g->world, *player))
         *player = summon;
     return status;
@@ -77,6 +80,8 @@ gk_status move_missile(game *g, gk_entity player) {
     gk_spot at = any_spot(g), from = {.point = anywhere(g)};
     gk_launch_options options = {.from = roll(g, 2) ? &from : NULL,
                                  .params = PARAMS({"bag", TABLE({gk_integer(1), gk_number(2)})})};
+    options.except = (gk_entities){g->players, roll(g, 4) == 0};
+    options.again = roll(g, 4) == 0;
     g->dry_reports += name == 0;
     switch (roll(g, 8)) {
     case 0:

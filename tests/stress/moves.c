@@ -22,7 +22,7 @@ static gk_entity anyone(game *g) {
 
 static gk_status move_entity(game *g, gk_entity *player) {
     static const char *const names[] = {"Ash", "Birch", "Cedar", NULL}, *const archetypes[] = {
-                                                                            "Hero", NULL};
+                                                                            "Hero", "Shade", NULL};
     gk_spawn_options options = {.name = roll(g, 2) ? pick_text(g, names) : NULL};
     gk_name archetype = roll(g, 2) ? pick(g, archetypes) : 0;
     gk_point position = {(double)roll(g, 5), 0, 0};
@@ -59,7 +59,9 @@ static gk_status move_attribute(game *g, gk_entity player) {
             modifier.attribute = values[roll(g, 4)];
             modifier.ability = (gk_ability_filter){roll(g, 2) ? "Strike" : NULL, NULL, true};
         }
-        return gk_set_modifier(g->world, player, key, &modifier);
+        return roll(g, 4) ? gk_set_modifier(g->world, player, key, &modifier)
+                          : gk_set_modifiers(g->world, player, key,
+                                             MODIFIERS(modifier, PERCENT("attack", 10)));
     }
     if (move == 3)
         return gk_remove_modifiers(g->world, player, key, 0, NULL);
@@ -71,11 +73,32 @@ static gk_status move_attribute(game *g, gk_entity player) {
     return (move == 5 ? gk_add_base : gk_set_base)(g->world, player, pick(g, ATTRIBUTES), value);
 }
 
+/* The source may be gone by the time that it lands. */
+static gk_status apply_prepared(game *g, gk_entity player) {
+    gk_apply_options options = {0};
+    gk_name effect = pick(g, EFFECTS);
+    gk_status status = roll(g, 2)
+                           ? gk_prepare(g->world, anyone(g), effect, &options)
+                           : gk_cast_prepare(g->world, g->casts[roll(g, KEPT)], effect, &options);
+    options.delay = (double)roll(g, 2);
+    return status == GK_OK ? gk_apply(g->world, player, effect, &options, NULL) : status;
+}
+
 static gk_status move_effect(game *g, gk_entity player) {
     gk_effect *kept = &g->effects[roll(g, KEPT)];
     gk_apply_options options = {
         .source = anyone(g), .stacks = (uint32_t)roll(g, 3), .key = roll(g, 8) ? NULL : "set"};
-    switch (roll(g, 12)) {
+    switch (roll(g, 17)) {
+    case 6:
+        return apply_prepared(g, player);
+    case 7:
+        return gk_copy_effect(g->world, *kept, player, NULL);
+    case 8:
+        return gk_effect_set_level(g->world, *kept, (double)roll(g, 6));
+    case 9:
+        options.source = NOBODY;
+        options.source_of = *kept;
+        return gk_apply(g->world, player, pick(g, EFFECTS), &options, NULL);
     case 0:
         return gk_effect_remove(g->world, *kept, (uint32_t)roll(g, 2));
     case 1:
@@ -100,7 +123,16 @@ static gk_status move_ability(game *g, gk_entity player) {
     gk_point point = anywhere(g);
     options.is_free = roll(g, 8) == 0;
     options.point = roll(g, 2) ? &point : NULL;
-    switch (roll(g, 20)) {
+    switch (roll(g, 24)) {
+    case 13:
+        return roll(g, 2) ? gk_clear_queue(g->world, player, NULL)
+                          : gk_cancel_casts(g->world, player, NULL, NULL);
+    case 14:
+        return gk_cast_apply(g->world, g->casts[roll(g, KEPT)], pick(g, EFFECTS), player, NULL,
+                             NULL);
+    case 15:
+        return gk_cast_cue(g->world, g->casts[roll(g, KEPT)], pick(g, TAGS),
+                           PARAMS({"size", gk_number(1)}));
     case 8:
     case 9:
         return gk_queue(g->world, player, ability, &options, (double)roll(g, 3), NULL);
@@ -143,10 +175,38 @@ static gk_status move_tag(game *g, gk_entity player) {
                     : gk_send(g->world, player, pick(g, TAGS), &payload);
 }
 
+/* What a tooltip or an AI asks. */
+static gk_status ask(game *g, gk_entity player) {
+    gk_tooltip_options tip = {.activate.target = anyone(g)};
+    gk_name ability = pick(g, ABILITIES), effect = pick(g, EFFECTS);
+    gk_refusals refusals;
+    gk_effect_numbers numbers;
+    gk_ability_info info;
+    gk_effects found;
+    const char *text;
+    double number;
+    int64_t integer;
+    switch (roll(g, 7)) {
+    case 0:
+        return gk_why_not(g->world, player, ability, &tip.activate, &refusals);
+    case 1:
+        return gk_describe_application(g->world, player, effect, NULL, &numbers);
+    case 2:
+        return gk_describe_ability(g->world, player, ability, &tip.activate, &info);
+    case 3:
+        return gk_find_effects(g->world, &(gk_filter){.source = player}, &found);
+    case 4:
+        return roll(g, 2) ? gk_random(g->world, &number)
+                          : gk_random_integer(g->world, 1, 6, &integer);
+    default:
+        return gk_tooltip(g->world, player, roll(g, 2) ? ability : effect, &tip, &text);
+    }
+}
+
 gk_status make_move(game *g) {
     static gk_status (*const moves[])(game *, gk_entity) = {
         move_attribute, move_effect, move_effect, move_ability, move_ability,
-        move_tag,       move_params, move_body,   move_missile};
+        move_tag,       move_params, move_body,   move_missile, ask};
     gk_entity *player = &g->players[roll(g, PLAYERS)];
     g->moves++;
     if (roll(g, gk_entity_valid(g->world, *player) ? 20 : 2) == 0)
@@ -220,6 +280,36 @@ static gk_status log_out_and_in(game *g, gk_entity *player) {
     return status;
 }
 
+/* A player leaves with its summons and missiles, and they all come back under new ids. */
+static gk_status move_group(game *g, gk_entity *player) {
+    gk_entities group;
+    gk_bytes bytes;
+    gk_status status = gk_list_group(g->world, *player, &group);
+    if (status != GK_OK)
+        return status;
+    gk_bytes members = copy_of((gk_bytes){group.items, group.count * sizeof *group.items});
+    group.items = members.data;
+    status = gk_export_group(g->world, group, &bytes);
+    if (status == GK_OK) {
+        bytes = copy_of(bytes);
+        for (size_t i = 0; i < group.count; i++)
+            (void)noted(g, gk_destroy(g->world, group.items[i]));
+        status = gk_import(g->world, bytes, NULL, player, NULL);
+        if (status == GK_ERROR_DATA && !strstr(gk_error_message(g->world), "already in use"))
+            fail_msg("%s", gk_error_message(g->world));
+        free((void *)bytes.data);
+    }
+    free((void *)members.data);
+    return status;
+}
+
+static gk_status pass_time(game *g, size_t sixtieths) {
+    gk_status status = gk_update(g->world, g->small_steps ? 0 : (double)sixtieths / 60);
+    for (; g->small_steps && status == GK_OK && sixtieths > 0; sixtieths--)
+        status = gk_update(g->world, 1.0 / 60);
+    return status;
+}
+
 static gk_status preview_leaves_no_trace(game *g) {
     gk_preview_options options = {.activate = {.target = anyone(g), .is_free = roll(g, 2)},
                                   .seconds = gk_integer((int64_t)roll(g, 3)),
@@ -264,8 +354,10 @@ static gk_status host_move(game *g, size_t move) {
         return gk_snapshot_take(g->world, &g->snapshot);
     if (move == 2 && g->snapshot)
         return roll_back(g);
-    if (move == 3)
-        return log_out_and_in(g, &g->players[roll(g, PLAYERS)]);
+    if (move == 3) {
+        gk_entity *player = &g->players[roll(g, PLAYERS)];
+        return roll(g, 2) ? log_out_and_in(g, player) : move_group(g, player);
+    }
     if (move == 4 && roll(g, 2)) {
         assert_done_or_dry(g, load_version(g, (int)roll(g, 2)));
         return GK_OK;
@@ -275,7 +367,7 @@ static gk_status host_move(game *g, size_t move) {
                           : replace_with_clone(g, &g->players[roll(g, PLAYERS)]);
     if (move < 7)
         return gk_advance(g->world, anyone(g), 1);
-    return move < 10 ? play_batch(g) : gk_update(g->world, (double)roll(g, 30) / 60);
+    return move < 10 ? play_batch(g) : pass_time(g, roll(g, 30));
 }
 
 gk_status make_host_move(game *g) {

@@ -91,7 +91,8 @@ static bool belongs_in_halo(gk_world *in, gk_index holder, gk_index entity, doub
 void check_aura_members(gk_world *checked, gk_index effect) {
     const gk_linked_area *area = gk_rule_of_effect(checked, effect)->aura_area;
     const gk_effect_record *record = gk_effect_at(checked, effect);
-    if (!area || gk_extra_of(checked, effect)->aura_timer)
+    if (record->name != gk_names_find(&checked->names, "Halo") ||
+        gk_extra_of(checked, effect)->aura_timer)
         return;
     GK_EACH (checked, GK_ENTITIES, entity, checked->store.totals.entities) {
         bool held = false;

@@ -21,11 +21,6 @@ typedef struct client {
     long believed; /* entities, effects and casts that have started and not ended */
 } client;
 
-static unsigned long setting(const char *name, unsigned long usual) {
-    const char *text = getenv(name);
-    return text ? strtoul(text, NULL, 10) : usual;
-}
-
 static void join(client *c, game *server, gk_feed_options options) {
     assert_true(open_game(&c->game, server->dice));
     c->options = options;
@@ -67,19 +62,14 @@ static void leave(client *c) {
     close_game(&c->game);
 }
 
-static uint64_t state_hash(gk_world *of) {
-    uint64_t hash = 0;
-    assert_int_equal(gk_hash(of, &hash), GK_OK);
-    return hash;
-}
-
 static void assert_same_values(gk_world *server, gk_world *mirrored) {
     GK_EACH (server, GK_ENTITIES, entity, server->store.totals.entities) {
         gk_entity twin = gk_entity_by_id(mirrored, gk_entity_at(server, entity)->id);
         for (const char *const *name = ATTRIBUTES; *name; name++) {
             gk_index real = gk_attribute_of(server, entity, gk_intern(server, *name));
             gk_index seen = gk_attribute_of(mirrored, twin.slot, gk_intern(mirrored, *name));
-            if (real &&
+            bool is_public = strcmp(*name, "armor") != 0 && strcmp(*name, "luck") != 0;
+            if (real && is_public &&
                 !gk_values_equal(gk_stored_value(server, real), gk_stored_value(mirrored, seen)))
                 fail_msg("a client has another value of %s", *name);
         }
@@ -91,6 +81,12 @@ static void reload_into_or_out_of_a_cycle(game *g) {
     (void)gk_apply(g->world, player, gk_intern(g->world, "Shield"), NULL, NULL);
     (void)gk_apply(g->world, player, gk_intern(g->world, "Ward"), NULL, NULL);
     assert_int_equal(load_version(g, !g->version), GK_OK);
+}
+
+/* As an engine does at each frame, and changing nothing else. */
+static void stir(game *g) {
+    for (size_t count = roll(g, 3); count > 0; count--)
+        (void)gk_move_to(g->world, g->players[roll(g, PLAYERS)], anywhere(g));
 }
 
 static unsigned long current_seed;
@@ -109,6 +105,7 @@ TEST(mirrors_agree_with_their_server_through_reloads_and_cycles) {
             if (roll(&g, 20) == 0)
                 reload_into_or_out_of_a_cycle(&g);
             (void)(roll(&g, 4) ? make_move(&g) : make_host_move(&g));
+            stir(&g);
             (void)gk_feed_own(player.feed, g.players[0]);
             catch_up(&trusted, &g, SIZE_MAX);
             catch_up(&player, &g, SIZE_MAX);
@@ -278,6 +275,7 @@ TEST(mirrors_come_to_agree_through_loss_budgets_changing_views_and_rollbacks) {
                 g.mischief = roll(&g, 6);
                 (void)(roll(&g, 4) ? make_move(&g) : make_host_move(&g));
             }
+            stir(&g);
             for (client *c = clients; c < clients + GK_COUNT_OF(clients); c++) {
                 change_view(c, &g);
                 if (version != g.version)

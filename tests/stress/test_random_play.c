@@ -2,22 +2,9 @@
  * GASKET_STRESS_SEEDS sets how many games to play, and GASKET_STRESS_FIRST_SEED where to start. */
 #include "game.h"
 
-#include <stdlib.h>
-
 enum {
     TURNS = 1000
 };
-
-static unsigned long setting(const char *name, unsigned long usual) {
-    const char *text = getenv(name);
-    return text ? strtoul(text, NULL, 10) : usual;
-}
-
-static uint64_t state_hash(game *g) {
-    uint64_t hash = 0;
-    assert_int_equal(gk_hash(g->world, &hash), GK_OK);
-    return hash;
-}
 
 static void play_turn(game *g) {
     g->mischief = roll(g, 20) ? roll(g, 6) : 200;
@@ -25,9 +12,9 @@ static void play_turn(game *g) {
         (void)make_host_move(g);
         return;
     }
-    uint64_t before = state_hash(g);
+    uint64_t before = state_hash(g->world);
     if (make_move(g) >= GK_ERROR_MEMORY)
-        assert_true(state_hash(g) == before);
+        assert_true(state_hash(g->world) == before);
 }
 
 /* The game's own hash has been kept up change by change, and a new world's starts from nothing. */
@@ -40,7 +27,7 @@ static void assert_hash_is_current(game *g) {
     assert_int_equal(gk_restore(fresh.world, saved, NULL, NULL), GK_OK);
     assert_int_equal(gk_save(fresh.world, &again), GK_OK);
     assert_memory_equal(again.data, saved.data, saved.size);
-    assert_true(state_hash(&fresh) == state_hash(g));
+    assert_true(state_hash(fresh.world) == state_hash(g->world));
     close_game(&fresh);
 }
 
