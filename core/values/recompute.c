@@ -5,8 +5,10 @@
 
 #include "state/list.h"
 #include "state/queue.h"
+#include "state/secrecy.h"
 #include "values/ability_modifier.h"
 #include "values/context.h"
+#include "values/modifier.h"
 #include "values/node.h"
 #include "values/read_value.h"
 #include "values/worklist.h"
@@ -121,7 +123,9 @@ static bool packet_has_result(gk_world *world, gk_node node, const gk_outcome *o
     gk_index index = GK_KEY_LOW(node);
     bool partial = world->store.totals.partial;
     if (GK_KEY_HIGH(node) == GK_NODE_MODIFIER)
-        return !partial || gk_modifier_at(world, index)->type != GK_TYPE_NIL;
+        return !partial || (gk_modifier_at(world, index)->type != GK_TYPE_NIL &&
+                            !gk_attribute_is_withheld(world, gk_facts_of(world, index).entity,
+                                                      gk_facts_of(world, index).attribute));
     const gk_attribute_record *record = gk_attribute_at(world, index);
     if (record->flags & GK_ATTRIBUTE_FRESH)
         return false;

@@ -83,7 +83,8 @@ static bool belongs_in_halo(gk_world *in, gk_index holder, gk_index entity, doub
     bool near = entity == holder ||
                 (own->has_position && body->has_position && !body->is_missile &&
                  gk_distance_between(centre, body->seen) <= radius + body->radius + GK_TOUCHING);
-    return near && !body->is_missile && gk_relation_between(in, holder, entity) == GK_ALLY &&
+    return near && !body->is_missile && !body->intangible &&
+           gk_relation_between(in, holder, entity) == GK_ALLY &&
            !gk_tag_total(in, entity, gk_names_find(&in->names, "State.Stun"));
 }
 

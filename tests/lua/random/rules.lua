@@ -203,8 +203,9 @@ on("hit", "health", function(hit)
     threat[team] = (threat[team] or 0) - hit.amount
   end
   if hit.emptied then
-    local fallen = world.params.fallen or {}
+    local kept = world.params
+    local fallen = kept.fallen or {}
     table.insert(fallen, hit.effect_name or "?")
-    world.params.fallen = #fallen < 6 and fallen or nil
+    kept.fallen = #fallen < 6 and fallen or nil
   end
 end)
