@@ -60,6 +60,21 @@ static void gkl_push_tagged_field(lua_State *L, int key) {
     lua_pop(L, 1);
 }
 
+/* A hit that is kept may outlast the entity on top. A replay must see it as it then was. */
+static int gkl_give_unless_destroyed(lua_State *L) {
+    gkl_world *world = gkl_world_of_tagged(L);
+    const gkl_handle *entity = (const gkl_handle *)lua_touserdata(L, -1);
+    if (!world->core)
+        return 1;
+    gkl_run *run = gkl_current_run(world);
+    if (run && gkl_open_call(L, run, gkl_call_key("hit", "source")) != GKL_LIVE)
+        return 1;
+    if (entity && !gk_entity_id(world->core, entity->as.entity) &&
+        !gk_entity_by_id(world->core, entity->id).stamp)
+        lua_pushnil(L);
+    return gkl_close_call(L, run, 1);
+}
+
 static int gkl_tagged_index(lua_State *L) {
     const gkl_tagged *tagged = gkl_check_tagged(L, "that is not a hit");
     lua_pushvalue(L, 2);
@@ -69,12 +84,13 @@ static int gkl_tagged_index(lua_State *L) {
         return 1;
     if (tagged->is_packed && field < GKL_HIT_TAGS) {
         gkl_push_packed_field(L, gkl_world_of_tagged(L), 1, tagged, (gkl_tagged_field)field);
-        return 1;
+    } else {
+        lua_settop(L, 2);
+        gkl_push_tagged_fields(L, gkl_world_of_tagged(L), 1);
+        gkl_push_tagged_field(L, 2);
     }
-    lua_settop(L, 2);
-    gkl_push_tagged_fields(L, gkl_world_of_tagged(L), 1);
-    gkl_push_tagged_field(L, 2);
-    return 1;
+    bool may_go = tagged->is_hit && (field == GKL_HIT_SOURCE || field == GKL_HIT_CREDIT);
+    return may_go ? gkl_give_unless_destroyed(L) : 1;
 }
 
 static int gkl_tagged_assign(lua_State *L) {

@@ -193,8 +193,8 @@ static GK_NOINLINE void take_source_of(gk_world *world, gk_effect of, gk_apply_a
     gk_point origin;
     if (gk_effect_named(world, args->name)->has_function && gk_kept_origin(world, effect, &origin))
         args->snapshots = gk_with_origin(world, args->snapshots, origin);
-    /* A follow-up that reads values is the same ability's work. */
-    if (args->ability || !record->ability || !gk_effect_named(world, args->name)->value_reads.count)
+    /* A follow-up is the same ability's work. */
+    if (args->ability || !record->ability)
         return;
     args->ability = record->ability;
     args->level = record->level;

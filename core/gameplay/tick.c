@@ -17,7 +17,10 @@ gk_ticks gk_effect_period(gk_world *world, gk_index effect) {
     if (rule->period.kind == GK_MAGNITUDE_NONE || gk_is_share(world, effect))
         return GK_NEVER;
     gk_place place = {effect, rule->label.title, "period"};
+    bool outer = world->mode.reads_live_period;
+    world->mode.reads_live_period = rule->period.live;
     gk_ticks period = gk_magnitude_period(world, &rule->period, &place);
+    world->mode.reads_live_period = outer;
     if (period == 0)
         GK_RAISE(world,
                  gk_find_amount(&rule->period, GK_MAGNITUDE_HOOK) ? GK_REFUSED_ERROR

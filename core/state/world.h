@@ -222,7 +222,8 @@ typedef struct gk_mode {
     bool undo_muted : 1;
     unsigned emptyings : 3; /* when_empty effects that are being applied, one inside another */
     bool keeps_ended : 1; /* and unreached tables: a mirror has yet to tell its listeners of them */
-    unsigned value_depth : 4; /* ability values that are being worked out, one from another */
+    bool reads_live_period : 1; /* which follows its source, prepared or not */
+    unsigned value_depth : 4;   /* ability values that are being worked out, one from another */
 } gk_mode;
 
 /* How long each of the lists is that an operation adds to. A copy is a point to go back to. */

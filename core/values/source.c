@@ -80,8 +80,24 @@ static gk_value kept_part(gk_world *world, gk_index effect, gk_name attribute, g
                : value;
 }
 
+/* NULL for a stand-in, whose name an effect may have too. */
+static const gk_effect_rule *rule_unless_stand_in(const gk_world *world, gk_index effect) {
+    return gk_effect_at(world, effect)->flags & GK_EFFECT_STAND_IN
+               ? NULL
+               : gk_rule_of_effect(world, effect);
+}
+
+/* A summon's aura keeps its owner's values for those that the summon lacks. */
+static bool period_follows_source(const gk_world *world, gk_index effect, gk_name attribute) {
+    const gk_effect_rule *rule = rule_unless_stand_in(world, effect);
+    gk_index source = gk_living_entity(world, gk_effect_at(world, effect)->source);
+    return rule && rule->period.live && source && gk_attribute_of(world, source, attribute);
+}
+
 /* A base is left out where it equals the value. */
 gk_value gk_kept_source_value(gk_world *world, gk_index effect, gk_name attribute, gk_read read) {
+    if (world->mode.reads_live_period && period_follows_source(world, effect, attribute))
+        return gk_nil();
     gk_value part = kept_part(world, effect, attribute, read);
     if (part.type != GK_TYPE_NIL || read == GK_READ_VALUE)
         return part;
@@ -127,13 +143,6 @@ static void add_kept(gk_world *world, kept_list *list, gk_name name, gk_read rea
     gk_param param = {gk_scratch_text(&world->context, &world->scratch, key.text, length), value};
     if (length <= GK_MAX_NAME_LENGTH)
         list->items[list->count++] = param;
-}
-
-/* NULL for a stand-in, whose name an effect may have too. */
-static const gk_effect_rule *rule_unless_stand_in(const gk_world *world, gk_index effect) {
-    return gk_effect_at(world, effect)->flags & GK_EFFECT_STAND_IN
-               ? NULL
-               : gk_rule_of_effect(world, effect);
 }
 
 /* What formulas name comes first, and with `whole`, every attribute of the source after that. */

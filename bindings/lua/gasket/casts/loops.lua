@@ -101,9 +101,6 @@ local function apply_fold(loop, position, record, ...)
   if loop.kind >= KINDS.count then
     loop.counter = values[1]
   end
-  if loop.kind == KINDS.count and is_past_limit(loop) then
-    values[1] = nil
-  end
   return unpack(values, 1, loop.settable)
 end
 
