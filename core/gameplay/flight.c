@@ -214,7 +214,8 @@ static gk_end land_on(gk_world *world, gk_index missile, gk_contact contact) {
         gk_put_entity(world, gk_entity_of_missile(world, missile), contact.point, NULL);
         return GK_END_EXPIRED;
     }
-    gk_add_passed(world, missile, gk_entity_at(world, contact.entity)->id);
+    uint64_t victim = gk_entity_at(world, contact.entity)->id;
+    gk_add_passed(world, missile, &victim, 1);
     gk_missile_record *record = gk_edit_missile(world, missile);
     bool spent = record->pierce == 0;
     if (spent) {

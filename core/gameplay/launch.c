@@ -24,9 +24,23 @@ void gk_give_owner(gk_world *world, gk_index entity, gk_index owner) {
 /* What a missile launches passes through those that it has hit. */
 static void pass_as_missile_does(gk_world *world, gk_index missile, gk_index parent) {
     const gk_missile_record *old = gk_missile_at(world, parent);
-    for (size_t i = 0; i < old->passed.size / sizeof(uint64_t); i++)
+    size_t total = old->passed.size / sizeof(uint64_t), count = 0;
+    uint64_t *ids = GK_SCRATCH(world, uint64_t, total);
+    for (size_t i = 0; i < total; i++)
         if (gk_passed_ids(world, old)[i] != gk_missile_at(world, missile)->target)
-            gk_add_passed(world, missile, gk_passed_ids(world, old)[i]);
+            ids[count++] = gk_passed_ids(world, old)[i];
+    gk_add_passed(world, missile, ids, count);
+}
+
+static void pass_through(gk_world *world, gk_index missile, gk_entities spared) {
+    uint64_t *ids = GK_SCRATCH(world, uint64_t, spared.count);
+    size_t count = 0;
+    for (size_t i = 0; i < spared.count; i++) {
+        gk_index entity = gk_living_entity(world, spared.items[i]);
+        if (entity)
+            ids[count++] = gk_entity_at(world, entity)->id;
+    }
+    gk_add_passed(world, missile, ids, count);
 }
 
 static double missile_amount(gk_world *world, const gk_linked_magnitude *amount, gk_place *place,
@@ -84,11 +98,7 @@ gk_index gk_launch_missile(gk_world *world, const gk_launch_args *args) {
     } else {
         gk_load_cargo(world, missile, &args->shared);
     }
-    for (size_t i = 0; i < args->except.count; i++) {
-        gk_index spared = gk_living_entity(world, args->except.items[i]);
-        if (spared)
-            gk_add_passed(world, missile, gk_entity_at(world, spared)->id);
-    }
+    pass_through(world, missile, args->except);
     gk_give_team(world, entity, gk_body_of(world, args->launcher)->team);
     gk_put_entity(world, entity, args->from, NULL);
     gk_turn_entity(world, entity, gk_facing_of(gk_body_of(world, args->launcher)));

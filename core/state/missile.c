@@ -55,17 +55,29 @@ bool gk_has_passed(const gk_world *world, const gk_missile_record *missile, uint
     return place < missile->passed.size / sizeof id && gk_passed_ids(world, missile)[place] == id;
 }
 
-void gk_add_passed(gk_world *world, gk_index missile, uint64_t id) {
-    const gk_missile_record *record = gk_missile_at(world, missile);
-    if (gk_has_passed(world, record, id))
+static bool passed_id_before(const void *unused, const void *a, const void *b) {
+    (void)unused;
+    return *(const uint64_t *)a < *(const uint64_t *)b;
+}
+
+void gk_add_passed(gk_world *world, gk_index missile, uint64_t *ids, size_t count) {
+    if (!count)
         return;
+    GK_SORT(world, ids, count, passed_id_before, NULL);
+    const gk_missile_record *record = gk_missile_at(world, missile);
     gk_blob old = record->passed;
-    size_t count = old.size / sizeof id, place = place_among_passed(world, record, id);
-    uint64_t *ids = GK_SCRATCH(world, uint64_t, count + 1);
-    for (size_t i = 0; i < count; i++)
-        ids[i + (i >= place)] = gk_passed_ids(world, record)[i];
-    ids[place] = id;
-    gk_blob fresh = gk_blob_new(world, ids, old.size + sizeof id);
+    const uint64_t *had = gk_passed_ids(world, record);
+    size_t had_count = old.size / sizeof *ids, taken = 0, total = 0;
+    uint64_t *all = GK_SCRATCH(world, uint64_t, had_count + count);
+    for (size_t i = 0; i < count; i++) {
+        while (taken < had_count && had[taken] <= ids[i])
+            all[total++] = had[taken++];
+        if (!total || all[total - 1] != ids[i])
+            all[total++] = ids[i];
+    }
+    while (taken < had_count)
+        all[total++] = had[taken++];
+    gk_blob fresh = gk_blob_new(world, all, total * sizeof *ids);
     gk_blob_free(world, old);
     gk_edit_missile(world, missile)->passed = fresh;
 }

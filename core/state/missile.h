@@ -48,7 +48,8 @@ void gk_missile_free(gk_world *world, gk_index missile);
 void gk_replace_cargo(gk_world *world, gk_index missile, const gk_cargo *items, size_t count);
 
 bool gk_has_passed(const gk_world *world, const gk_missile_record *missile, uint64_t id);
-void gk_add_passed(gk_world *world, gk_index missile, uint64_t id);
+/* It sorts `ids`. */
+void gk_add_passed(gk_world *world, gk_index missile, uint64_t *ids, size_t count);
 
 /* The ticks of a body's glide that have gone by at a time of the world's; below 0 before it. */
 double gk_glided_by(const gk_world *world, gk_index body, gk_ticks time);

@@ -117,7 +117,7 @@ static void build_tree_node(gk_context *context, gk_tree *tree, uint32_t at, uin
 void gk_tree_build(gk_context *context, gk_tree *tree) {
     GK_RESERVE(context, tree->nodes, 1);
     tree->nodes.count = 1;
-    tree->free_node = 0;
+    tree->free_node = tree->lineup.searches = 0;
     tree->departures = 0;
     build_tree_node(context, tree, 0, 0, tree->members.items, tree->members.count);
 }
@@ -181,6 +181,7 @@ static bool node_is_lopsided(const gk_tree_node *nodes, const gk_tree_node *node
 void gk_tree_place(gk_context *context, gk_tree *tree, gk_index item) {
     const gk_tree_item *placed = &tree->items.items[item];
     gk_tree_node *nodes = tree->nodes.items;
+    tree->lineup.searches = 0;
     if (placed->leaf && node_covers(&nodes[placed->leaf - 1], placed))
         return;
     uint32_t leaf = leaf_for_item(tree, item), lopsided = UINT32_MAX;
@@ -211,4 +212,5 @@ void gk_tree_free(gk_context *context, gk_tree *tree) {
     GK_VECTOR_FREE(context, tree->items);
     GK_VECTOR_FREE(context, tree->nodes);
     GK_VECTOR_FREE(context, tree->members);
+    GK_VECTOR_FREE(context, tree->lineup.bodies);
 }

@@ -29,6 +29,24 @@ typedef struct gk_tree_item {
     bool changed;
 } gk_tree_item;
 
+typedef struct gk_lined_up {
+    double part, square; /* as values/contact.c orders contacts; a part below 0 while it glides */
+    uint64_t id;
+    gk_index body;
+} gk_lined_up;
+
+/* The bodies on the stretch that a piercing missile searches again after each hit on one spot. */
+typedef struct gk_lineup {
+    GK_VECTOR(gk_lined_up) bodies;
+    size_t first;      /* those before it have been hit */
+    uint32_t searches; /* of this stretch in a row; 0 once a body has come or moved */
+    uint64_t missile;  /* its id */
+    size_t passed;
+    gk_ticks now;
+    gk_point from, to;
+    double radius;
+} gk_lineup;
+
 typedef struct gk_tree {
     GK_VECTOR(gk_tree_item) items; /* none if it has to be made again */
     GK_VECTOR(gk_tree_node) nodes;
@@ -37,6 +55,7 @@ typedef struct gk_tree {
     size_t departures; /* from leaves, since it was last built whole */
     gk_index changed;
     gk_ticks period; /* that the boxes of gliding bodies cover; see body_index.c */
+    gk_lineup lineup;
 } gk_tree;
 
 /* It needs no memory. */

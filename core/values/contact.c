@@ -10,7 +10,8 @@
 enum {
     FEWEST_MISSILES_TO_SIFT = 32,
     BODIES_SIFTED_PER_MISSILE = 8,
-    MOST_CELLS_TO_SIFT = 9
+    MOST_CELLS_TO_SIFT = 9,
+    SEARCHES_BEFORE_LINING_UP = 8
 };
 
 /* The stretch of a missile's path that is being searched. A `part` of it is from 0 to 1. */
@@ -118,14 +119,18 @@ static bool may_hit(gk_world *world, const gk_missile_record *missile, gk_index 
            (!where || gk_entity_passes(world, entity, where));
 }
 
+static double square_at_contact(const missile_sweep *sweep, gk_index body, double part) {
+    gk_point way = gk_way_between(point_on_sweep(sweep, part), gk_position_of(sweep->world, body));
+    return gk_dot(way, way);
+}
+
 /* Of two at once, the nearer centre goes first, and then the lower id. */
 static void offer_contact(missile_sweep *sweep, gk_index body, double part) {
     gk_world *world = sweep->world;
     gk_index entity = gk_body_at(world, body)->entity;
     if (part > 1 || part > sweep->part)
         return;
-    gk_point way = gk_way_between(point_on_sweep(sweep, part), gk_position_of(world, body));
-    double square = gk_dot(way, way);
+    double square = square_at_contact(sweep, body, part);
     if (part == sweep->part && (square != sweep->square ? square > sweep->square
                                                         : gk_entity_at(world, entity)->id >
                                                               gk_entity_at(world, sweep->best)->id))
@@ -184,6 +189,89 @@ static void sweep_tree_node(missile_sweep *sweep, const gk_tree *tree, const gk_
             offer_bystander(sweep, body);
 }
 
+static bool lined_up_before(const void *unused, const void *left, const void *right) {
+    const gk_lined_up *a = (const gk_lined_up *)left, *b = (const gk_lined_up *)right;
+    (void)unused;
+    return a->part != b->part       ? a->part < b->part
+           : a->square != b->square ? a->square < b->square
+                                    : a->id < b->id;
+}
+
+/* Whatever their teams and tags, which a handler may change. */
+static void line_up_node(const missile_sweep *sweep, gk_tree *tree, const gk_tree_node *node) {
+    gk_world *world = sweep->world;
+    if (!gk_boxes_meet(&node->box, &sweep->box))
+        return;
+    for (int side = 0; side < 2 && node->children[side]; side++)
+        line_up_node(sweep, tree, &tree->nodes.items[node->children[side]]);
+    for (gk_index body = node->first; body; body = tree->items.items[body].next) {
+        const gk_body_record *record = gk_body_at(world, body);
+        double part = record->glide ? -1 : part_to_meet(sweep, body);
+        if (part > 1 || !gk_boxes_meet(&tree->items.items[body].box, &sweep->box))
+            continue;
+        gk_lined_up entry = {part, part < 0 ? 0 : square_at_contact(sweep, body, part),
+                             gk_entity_at(world, record->entity)->id, body};
+        *GK_PUSH(&world->context, tree->lineup.bodies) = entry;
+    }
+}
+
+/* Whether this is the last search over again, after one more hit at most. */
+static bool repeats_search(const missile_sweep *sweep, gk_lineup *lineup) {
+    uint64_t missile = gk_entity_at(sweep->world, sweep->body->entity)->id;
+    size_t passed = sweep->missile->passed.size / sizeof(uint64_t);
+    bool same = lineup->missile == missile && passed - lineup->passed <= 1 &&
+                lineup->now == sweep->world->store.totals.now &&
+                gk_same_point(lineup->from, sweep->from) && gk_same_point(lineup->to, sweep->to) &&
+                lineup->radius == sweep->body->radius;
+    lineup->missile = missile;
+    lineup->passed = passed;
+    lineup->now = sweep->world->store.totals.now;
+    lineup->from = sweep->from;
+    lineup->to = sweep->to;
+    lineup->radius = sweep->body->radius;
+    return same;
+}
+
+/* Offers them until the rest are too late, and drops those that have gone or have been hit. */
+static void sweep_lineup(missile_sweep *sweep, gk_tree *tree) {
+    gk_lineup *lineup = &tree->lineup;
+    gk_lined_up *bodies = lineup->bodies.items;
+    size_t end = lineup->first;
+    for (; end < lineup->bodies.count; end++) {
+        gk_lined_up best = {sweep->part, sweep->square, gk_entity_at(sweep->world, sweep->best)->id,
+                            0};
+        if (lined_up_before(NULL, &best, &bodies[end]))
+            break;
+        if (tree->items.items[bodies[end].body].leaf)
+            offer_bystander(sweep, bodies[end].body);
+    }
+    size_t kept = end;
+    while (end-- > lineup->first)
+        if (tree->items.items[bodies[end].body].leaf &&
+            !gk_has_passed(sweep->world, sweep->missile, bodies[end].id))
+            bodies[--kept] = bodies[end];
+    lineup->first = kept;
+}
+
+/* A crowd on one spot is sorted once. Searching it for each hit would cost its square. */
+static void sweep_bystanders(missile_sweep *sweep) {
+    gk_tree *tree = &sweep->world->trees[0];
+    gk_lineup *lineup = &tree->lineup;
+    (void)gk_tree_of_bodies(sweep->world, false);
+    uint32_t searches =
+        sweep->missile->has_swept && repeats_search(sweep, lineup) ? lineup->searches : 0;
+    if (searches == SEARCHES_BEFORE_LINING_UP) {
+        lineup->bodies.count = lineup->first = 0;
+        line_up_node(sweep, tree, tree->nodes.items);
+        GK_SORT(sweep->world, lineup->bodies.items, lineup->bodies.count, lined_up_before, NULL);
+    }
+    lineup->searches = searches + 1;
+    if (searches < SEARCHES_BEFORE_LINING_UP)
+        sweep_tree_node(sweep, tree, tree->nodes.items);
+    else
+        sweep_lineup(sweep, tree);
+}
+
 bool gk_missile_is_live(const gk_world *world, gk_index missile) {
     const gk_missile_record *record = gk_missile_at(world, missile);
     const gk_body_record *body = gk_body_at(world, record->body);
@@ -228,10 +316,8 @@ gk_contact gk_first_contact(gk_world *world, gk_index missile) {
     missile_sweep sweep;
     start_sweep(world, missile, &sweep);
     offer_quarry(&sweep, missile);
-    if (sweep.rule->who != GK_HITS_TARGET) {
-        const gk_tree *tree = gk_tree_of_bodies(world, false);
-        sweep_tree_node(&sweep, tree, tree->nodes.items);
-    }
+    if (sweep.rule->who != GK_HITS_TARGET)
+        sweep_bystanders(&sweep);
     gk_contact contact = {sweep.best, point_on_sweep(&sweep, sweep.part),
                           sweep.first + (sweep.last - sweep.first) * gk_lesser(sweep.part, 1)};
     return contact;

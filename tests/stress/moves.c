@@ -194,7 +194,7 @@ static gk_status ask(game *g, gk_entity player) {
     case 2:
         return gk_describe_ability(g->world, player, ability, &tip.activate, &info);
     case 3:
-        return gk_find_effects(g->world, &(gk_filter){.source = player}, &found);
+        return gk_list_world_effects(g->world, &(gk_filter){.source = player}, &found);
     case 4:
         return roll(g, 2) ? gk_random(g->world, &number)
                           : gk_random_integer(g->world, 1, 6, &integer);

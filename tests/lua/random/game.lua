@@ -1,6 +1,5 @@
 -- A random game under rules.lua. What the host does in a turn depends only on the seed, the turn's
 -- number and the state, so any stretch of it can be played again, in any world.
-local gasket = require "gasket"
 local random = require "tests.lua.support.random"
 
 local game = { RULES = "tests/lua/random/rules.lua" }
@@ -90,16 +89,11 @@ function game.load(world)
   return world
 end
 
-function game.new(seed, options)
-  options = options or {}
-  options.seed = seed
-  return game.load(gasket.world(options))
-end
-
 -- `pass(world, sixtieths)` may take the place of one update.
 function game.turn(world, seed, turn, pass)
   local dice, heroes = random(seed * 100003 + turn), heroes_of(world)
   dice:integer(1, 2) -- the first numbers of neighbouring seeds are alike
+  world.params.fallen = world.params.fallen or {}
   for index = #heroes + 1, HEROES do
     local team = dice:pick { "red", "blue" }
     heroes[index] = world:spawn("Hero", { team = team, position = { anywhere(dice) } })

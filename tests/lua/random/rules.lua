@@ -203,9 +203,7 @@ on("hit", "health", function(hit)
     threat[team] = (threat[team] or 0) - hit.amount
   end
   if hit.emptied then
-    local kept = world.params
-    local fallen = kept.fallen or {}
-    table.insert(fallen, hit.effect_name or "?")
-    kept.fallen = #fallen < 6 and fallen or nil
+    table.insert(world.params.fallen, hit.effect_name or "?")
+    return #world.params.fallen > 5 and table.remove(world.params.fallen, 1)
   end
 end)
