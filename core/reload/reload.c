@@ -177,8 +177,11 @@ static void add_archetype_gains(gk_world *world, const gk_reload *reload, gk_ind
                                 gk_name old_archetype) {
     const gk_archetype_rule *old = (const gk_archetype_rule *)gk_program_find(
         &reload->other, GK_KIND_ARCHETYPE, old_archetype);
+    const gk_archetype_rule *now = gk_archetype_named(world, old_archetype);
     if (old)
         gk_migrate_entity(world, entity, &old->loadout);
+    else if (now)
+        gk_rejoin_archetype(world, entity, &now->loadout);
 }
 
 void gk_reload_state(gk_world *world, gk_reload *reload) {

@@ -106,11 +106,15 @@ static size_t count_uses_of(const gk_world *world, const gk_linked_application *
     return found;
 }
 
+static bool is_endless_effect(const gk_world *world, gk_name name) {
+    const gk_linked_magnitude *duration = &gk_effect_named(world, name)->duration;
+    return duration->kind == GK_MAGNITUDE_CONSTANT && isinf(duration->number);
+}
+
 /* As a loadout gives them: from the entity itself, with no key, no holder, and no end unless the
  * definition has one. */
 static size_t count_own_stacks(const gk_world *world, gk_index entity, gk_name name) {
-    const gk_linked_magnitude *duration = &gk_effect_named(world, name)->duration;
-    bool endless = duration->kind == GK_MAGNITUDE_CONSTANT && isinf(duration->number);
+    bool endless = is_endless_effect(world, name);
     size_t stacks = 0;
     GK_EACH (world, GK_EFFECTS, effect, gk_entity_at(world, entity)->effects) {
         const gk_effect_record *record = gk_effect_at(world, effect);
@@ -146,6 +150,17 @@ void gk_migrate_entity(gk_world *world, gk_index entity, const gk_linked_loadout
     gain_loadout_tags(world, entity, old_loadout->tags, rule->loadout.tags);
     gain_loadout_abilities(world, entity, old_loadout->abilities, rule->loadout.abilities);
     gain_loadout_effects(world, entity, old_loadout->effects, rule->loadout.effects);
+}
+
+void gk_rejoin_archetype(gk_world *world, gk_index entity, const gk_linked_loadout *loadout) {
+    gk_linked_loadout spent = *loadout;
+    gk_linked_application *effects = GK_SCRATCH(world, gk_linked_application, spent.effects.count);
+    spent.abilities.count = spent.effects.count = 0;
+    spent.effects.items = effects;
+    for (size_t i = 0; i < loadout->effects.count; i++)
+        if (!is_endless_effect(world, loadout->effects.items[i].effect))
+            effects[spent.effects.count++] = loadout->effects.items[i];
+    gk_migrate_entity(world, entity, &spent);
 }
 
 void gk_migrate_grant(gk_world *world, gk_index grant) {

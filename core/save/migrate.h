@@ -48,6 +48,8 @@ void gk_migrate_attribute_list(gk_world *world, gk_index entity);
 /* That, and the tags, abilities and effects that its archetype has gained over `old_loadout`, of
  * which only the names are read. NULL gains none of these. */
 void gk_migrate_entity(gk_world *world, gk_index entity, const gk_linked_loadout *old_loadout);
+/* For an archetype that was gone: the abilities and endless effects that the entity lacks. */
+void gk_rejoin_archetype(gk_world *world, gk_index entity, const gk_linked_loadout *loadout);
 /* Fits a live effect's stacks, timers and snapshots to its rule. The caller says whether it has
  * had a timer for each stack, which one timer alone does not tell: the other stacks may be endless.
  */

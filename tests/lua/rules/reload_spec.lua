@@ -297,3 +297,25 @@ describe("load_rules", function()
     )
   end)
 end)
+
+describe("an archetype that is deleted and put back", function()
+  it("gives its entities their abilities and endless effects again, and nothing twice", function()
+    local gold = 'attribute "gold" {} attribute "luck" {}\n'
+    local whole = gold
+      .. [[
+ability "Mine" {}
+effect "Purse" { instant = { { "gold", add = 5 } } }
+effect "Charm" { duration = math.huge, modifiers = { { "luck", add = 1 } } }
+archetype "Hero" { attributes = { "gold", "luck" }, abilities = "Mine",
+  effects = { "Purse", "Charm" } }
+]]
+    local world = require("gasket").world()
+    assert(world:load_rules("rules.lua", whole))
+    local hero = world:spawn "Hero"
+    assert(world:load_rules("rules.lua", 'attribute "spare" {} ' .. gold))
+    world:reload { force = true }
+    assert.same({ 0, {} }, { hero:get "luck", hero:abilities() })
+    assert(world:load_rules("rules.lua", whole))
+    assert.same({ 5, 1, true }, { hero:get "gold", hero:get "luck", hero:can_activate "Mine" })
+  end)
+end)
