@@ -1,4 +1,4 @@
-/* save, restore, hash, export, import, snapshot and rollback. */
+/* save, restore, hash, export, withdraw, import, snapshot and rollback. */
 #include "methods/methods.h"
 
 #include <stdio.h>
@@ -190,6 +190,19 @@ static int gkl_world_export(lua_State *L, gkl_handle *self) {
     return gkl_return_bytes(L, self->world, status, bytes);
 }
 
+static int gkl_entity_withdraw(lua_State *L, gkl_handle *self) {
+    return gkl_finish(L, self->world, gk_withdraw(gkl_begin(L, self->world), self->as.entity));
+}
+
+static int gkl_world_withdraw(lua_State *L, gkl_handle *self) {
+    gkl_reader reader;
+    gk_entities group = {NULL, 0};
+    gkl_start_reader(&reader, L, self->world, 2);
+    reader.what = "the group";
+    gkl_read_entities(&reader, 2, &group);
+    return gkl_finish(L, self->world, gk_withdraw_group(gkl_begin(L, self->world), group));
+}
+
 static int gkl_entity_group(lua_State *L, gkl_handle *self) {
     gk_entities group;
     gkl_check(L, self->world, gk_list_group(self->world->core, self->as.entity, &group));
@@ -210,6 +223,8 @@ static int gkl_world_import(lua_State *L, gkl_handle *self) {
     static const gkl_field fields[] = {
         GKL_CHOICE("missing", gk_import_options, load.drop_missing, gkl_missing_words),
         GKL_READ("elapsed", gk_import_options, elapsed, gkl_read_double),
+        GKL_READ("position", gk_import_options, position, gkl_read_point_pointer),
+        GKL_READ("offset", gk_import_options, offset, gkl_read_point_pointer),
         GKL_READ_WHOLE("object", NULL),
         GKL_END_OF_FIELDS,
     };
@@ -303,12 +318,17 @@ static int gkl_finalize_snapshot(lua_State *L) {
 }
 
 void gkl_open_saving(lua_State *L, gkl_module *module) {
-    static const gkl_member of_world[] = {
-        {"save", gkl_world_save, GKL_METHOD},         {"restore", gkl_world_restore, GKL_METHOD},
-        {"hash", gkl_world_hash, GKL_METHOD},         {"export", gkl_world_export, GKL_METHOD},
-        {"import", gkl_world_import, GKL_METHOD},     {"snapshot", gkl_world_snapshot, GKL_METHOD},
-        {"rollback", gkl_world_rollback, GKL_METHOD}, GKL_END_OF_MEMBERS};
+    static const gkl_member of_world[] = {{"save", gkl_world_save, GKL_METHOD},
+                                          {"restore", gkl_world_restore, GKL_METHOD},
+                                          {"hash", gkl_world_hash, GKL_METHOD},
+                                          {"export", gkl_world_export, GKL_METHOD},
+                                          {"import", gkl_world_import, GKL_METHOD},
+                                          {"snapshot", gkl_world_snapshot, GKL_METHOD},
+                                          {"rollback", gkl_world_rollback, GKL_METHOD},
+                                          {"withdraw", gkl_world_withdraw, GKL_METHOD},
+                                          GKL_END_OF_MEMBERS};
     static const gkl_member of_entity[] = {{"export", gkl_entity_export, GKL_METHOD},
+                                           {"withdraw", gkl_entity_withdraw, GKL_METHOD},
                                            {"group", gkl_entity_group, GKL_METHOD},
                                            GKL_END_OF_MEMBERS};
     gkl_define_class(L, module, GKL_SNAPSHOT, "snapshot", false, gkl_finalize_snapshot, NULL);

@@ -407,6 +407,10 @@ function e:on(kind, name, listener) end
 ---@return string bytes
 function e:export(options) end
 
+---Takes it out after `e:export`, with no `on_remove` or `on_end` for what the record holds.
+---@return true? ok
+function e:withdraw() end
+
 ---Itself, and then its summons and missiles and theirs, oldest first: a list for `world:export`.
 ---@return gasket.Entity[] entities
 function e:group() end

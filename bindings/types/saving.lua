@@ -10,6 +10,8 @@
 ---@field missing? "error"|"drop" What to do with state whose definition is gone.
 ---@field object? any The first entity's `object`, or a function of each one's id, name and old id.
 ---@field elapsed? number Seconds to run its timers for. Not for a group.
+---@field position? gasket.Point Where the first entity arrives, with the rest around it.
+---@field offset? gasket.Point In place of `position`: it is added to every position.
 
 ---What could not be brought back as it was.
 ---@class gasket.RestoreReport

@@ -143,6 +143,11 @@ function world:restore(bytes, options) end
 ---@return string bytes
 function world:export(entities) end
 
+---Takes a group out after `world:export`, with no `on_remove` or `on_end` for what went along.
+---@param entities gasket.Entity[]
+---@return true? ok
+function world:withdraw(entities) end
+
 ---Brings in an exported entity or group under new ids, and returns the first that was listed. After
 ---a failure the second result is the message.
 ---@param bytes string

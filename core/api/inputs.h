@@ -84,7 +84,9 @@
     X(65, poll_before_read, "e", 0, gk_poll_before_read(w, a[0].e)) \
     X(66, poll_before_copy, "s", 0, gk_poll_before_copy(w, a[0].s ? a[0].s : "")) \
     X(67, cast_mark_unreplayable, "cs", 0, gk_cast_mark_unreplayable(w, a[0].c, a[1].s)) \
-    X(68, summon, "enUo", 1, gk_summon(w, a[0].e, a[1].u, a[2].summon, (gk_entity *)a[3].o))
+    X(68, summon, "enUo", 1, gk_summon(w, a[0].e, a[1].u, a[2].summon, (gk_entity *)a[3].o)) \
+    X(69, withdraw, "e", 0, gk_withdraw(w, a[0].e)) \
+    X(70, withdraw_group, "E", 0, gk_withdraw_group(w, a[0].entities))
 /* clang-format on */
 
 #define GK_INPUT_CONSTANT(number, name, letters, spawns, call) GK_INPUT_##name = (number),

@@ -1,5 +1,6 @@
 /* Saves, entities' records and the hash. */
 #include "api/arguments.h"
+#include "gameplay/motion.h"
 #include "runtime/update.h"
 #include "save/encode.h"
 #include "save/group.h"
@@ -85,10 +86,21 @@ gk_status gk_restore(gk_world *world, gk_bytes bytes, const gk_load_options *opt
     return gk_dispatch(world, status);
 }
 
+static void check_place_of_arrival(const gk_load *load) {
+    if (load->position && load->offset)
+        GK_RAISE(load->world, GK_ERROR_ARGUMENT,
+                 "an import takes a position or an offset, not both");
+    if (load->position)
+        (void)gk_checked_point(load->world, *load->position, "the position");
+    if (load->offset)
+        (void)gk_checked_point(load->world, *load->offset, "the offset");
+}
+
 static void read_record(void *context) {
     gk_load_call *call = (gk_load_call *)context;
     gk_world *world = call->load.world;
     call->away = gk_checked_ticks(world, call->elapsed, false, "the elapsed time");
+    check_place_of_arrival(&call->load);
     if (gk_is_marked_as(call->bytes, GK_ENVELOPE_GROUP)) {
         if (call->away)
             GK_RAISE(world, GK_ERROR_ARGUMENT,
@@ -122,6 +134,8 @@ gk_status gk_import(gk_world *world, gk_bytes bytes, const gk_import_options *op
     gk_load_init(&call.load, world, options ? &options->load : NULL);
     call.bytes = bytes;
     call.elapsed = options ? options->elapsed : 0;
+    call.load.position = options ? options->position : NULL;
+    call.load.offset = options ? options->offset : NULL;
     status = gk_protect(&world->context, read_record, &call);
     if (status == GK_OK) {
         GK_GIVE(report, call.load.report);

@@ -241,6 +241,17 @@ static void code_load_options(gk_codec *codec, void *at) {
 static void code_import_options(gk_codec *codec, void *at) {
     code_load_options(codec, &((gk_import_options *)at)->load);
     gk_code_double(codec, &((gk_import_options *)at)->elapsed);
+    code_optional_point(codec, &((gk_import_options *)at)->position);
+    code_optional_point(codec, &((gk_import_options *)at)->offset);
+}
+
+/* The call passes over those that are gone, so it is made without them. */
+static void code_group(gk_codec *codec, gk_entities *group) {
+    size_t count;
+    gk_entity *items = (gk_entity *)gk_code_list(codec, group, sizeof *items, &count);
+    for (size_t i = 0; i < count; i++)
+        gk_code_entity(codec, &items[i]);
+    codec->lacks = false;
 }
 
 /* In reading, the moves of those that are gone are left out, and the rest are made. */
@@ -330,6 +341,9 @@ static void code_argument(gk_codec *codec, char letter, gk_argument *argument) {
         break;
     case 'w':
         code_moves(codec, &argument->list);
+        break;
+    case 'E':
+        code_group(codec, &argument->entities);
         break;
     case 'm':
         code_shaped(codec, gk_modifiers_shape(), &argument->modifiers, 0);

@@ -40,6 +40,7 @@ typedef union gk_argument {
     gk_params params;
     gk_modifiers modifiers;
     gk_bytes bytes;
+    gk_entities entities;
     gk_any_list list;
     const void *pointer;
     const gk_spawn_options *spawn;

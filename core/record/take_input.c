@@ -35,6 +35,7 @@ static void take_arguments(taken_input *taken, va_list given) {
             TAKE_AS('p', params, gk_params);
             TAKE_AS('m', modifiers, gk_modifiers);
             TAKE_AS('b', bytes, gk_bytes);
+            TAKE_AS('E', entities, gk_entities);
         case 'n':
             TAKE_AS('u', u, uint32_t);
         case 'w':

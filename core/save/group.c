@@ -1,6 +1,7 @@
 #include "save/group.h"
 
 #include "save/part.h"
+#include "save/relocate.h"
 #include "save/save_context.h"
 #include "state/entity_list.h"
 #include "state/queue.h"
@@ -87,6 +88,7 @@ void gk_build_group(gk_world *world, void *context) {
     world->mode.loading = true;
     gk_build(&load->builder);
     *load->imported = gk_entity_handle(world, gk_find_by_id(world, load->image.leader));
+    gk_relocate_arrivals(load);
     gk_index outsiders = gk_build_holds(&load->builder, load->image.outside_holds, 0, 0);
     gk_fit_built(load);
     gk_deferred_check *later;

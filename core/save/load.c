@@ -5,6 +5,7 @@
 #include "save/import.h"
 #include "save/migrate.h"
 #include "save/relink.h"
+#include "save/relocate.h"
 #include "save/save_context.h"
 #include "state/body.h"
 #include "state/depend.h"
@@ -287,6 +288,7 @@ void gk_build_record(gk_world *world, void *context) {
     world->mode.loading = true;
     gk_build(&load->builder);
     *load->imported = load->image.entities->handle;
+    gk_relocate_arrivals(load);
     gk_begin_import(world, &load->image);
     gk_fit_built(load);
     gk_settle_built(load);

@@ -15,8 +15,9 @@ typedef struct gk_load {
     gk_store fresh; /* once it has taken over, the old state */
     gk_load_report report;
     gk_entity *imported;
-    gk_numbering ids, serials; /* of a group */
-    bool keeps_values;         /* as a packet does: they stand, whatever their hooks say now */
+    const gk_point *position, *offset; /* as in gk_import_options */
+    gk_numbering ids, serials;         /* of a group */
+    bool keeps_values; /* as a packet does: they stand, whatever their hooks say now */
     /* For an image of only some entities, which is built in place: clears what it replaces. */
     void (*make_way)(struct gk_load *load);
 } gk_load;

@@ -63,6 +63,9 @@ typedef struct gk_export_options {
 typedef struct gk_import_options {
     gk_load_options load;
     double elapsed; /* seconds to run its timers for, as gk_advance would; 0 for a group */
+    /* One or neither: where the first entity arrives, with the rest around it as they were; or what
+     * is added to every position. Glides, flights and casts' points move too. */
+    const gk_point *position, *offset;
 } gk_import_options;
 
 /* Writes one entity, without its casts or what casts and auras hold on it. `options` may be NULL.
@@ -74,6 +77,10 @@ GK_API gk_status gk_list_group(gk_world *world, gk_entity entity, gk_entities *e
 /* Writes some entities whole, with their casts and all the links among them. To the copy, any other
  * entity counts as destroyed. */
 GK_API gk_status gk_export_group(gk_world *world, gk_entities group, gk_bytes *bytes);
+/* These take out what gk_export and gk_export_group have written. They are as gk_destroy, but run
+ * no `on_end` or `on_remove` of what went along. The second passes over those that are gone. */
+GK_API gk_status gk_withdraw(gk_world *world, gk_entity entity);
+GK_API gk_status gk_withdraw_group(gk_world *world, gk_entities group);
 /* Adds an exported entity or group under new ids, all or nothing. `entity` gets the first of a
  * group's list. Listeners hear GK_ON_SPAWNED for each, and then of what follows from the arrival.
  * If the elapsed time cannot be run to its end, the entity stays, with a warning in the report.

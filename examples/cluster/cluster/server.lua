@@ -55,11 +55,7 @@ function take.player(move)
   local e = world:find(move.name)
   local group = e and e:group() or {}
   local parcel = e and world:export(group)
-  for _, member in ipairs(group) do
-    if member:valid() then
-      member:destroy()
-    end
-  end
+  world:withdraw(group)
   return parcel
 end
 
@@ -72,8 +68,8 @@ function put.player(move)
   assert(not world:find(move.name), "the name is in use")
   local ok, cause = pcall(game.enter, world, move.name)
   local e = world:find(move.name)
-  for _, member in ipairs(not ok and e and e:group() or {}) do
-    member:destroy()
+  if e and not ok then
+    world:withdraw(e:group())
   end
   return ok and e or error(cause or "`enter` must spawn an entity with the player's name", 0)
 end

@@ -88,7 +88,7 @@ function records.leave(player)
   if body then
     save(body)
     body.name = nil
-    body.entity:destroy()
+    body.entity:withdraw()
   end
 end
 
@@ -105,25 +105,17 @@ function records.save_all()
   save_world()
 end
 
-local function destroy_all()
-  for _, entity in ipairs(world:entities()) do
-    if entity:valid() then
-      entity:destroy()
-    end
-  end
-end
-
 function records.open_world()
   open_stored(mod.storage, WORLD, "the world", function(bytes)
     local report, problem = world:restore(bytes, { missing = "drop" })
     return report, report and report.warnings or problem --[[@as string]]
   end)
   -- Any are left from a crash. Players and objects bring their own.
-  destroy_all()
+  world:withdraw(world:entities())
 end
 
 function records.close_world()
   records.save_all()
-  destroy_all()
+  world:withdraw(world:entities())
   save_world()
 end
