@@ -62,10 +62,10 @@ describe("gasket replay", function()
   it("plays what was typed at gasket play, and counts nothing that was undone", function()
     desk.write { ["rules.lua"] = arena.RULES }
     local typed = "spawn Boxer Ann\nspawn Boxer Bob\ncast Ann Jab Bob\nundo\ncast Ann Jab Bob\n"
-    desk.run(0, "play rules.lua --record typed.gkr", typed)
+    desk.run(0, "play rules.lua --record typed.gkr", typed .. "save a\ncast Bob Jab Ann\nload a\n")
     local outcome = desk.json(0, "replay typed.gkr")
     assert.same({ 90, 10 }, { health_of(outcome, 2), outcome.entities[1].damage })
-    contains(desk.run(0, "replay typed.gkr"), "A save is restored.")
+    contains(desk.run(0, "replay typed.gkr"), "The game rolls back.", "A save is restored.")
   end)
 
   it("will not record over another kind of file, and says when the disk is full", function()
