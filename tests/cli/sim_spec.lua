@@ -76,7 +76,7 @@ end)]]
     arena.write(arena.MIRROR)
     local same = desk.json(0, "sim scenario.lua --runs 20 --compare rules.lua")
     assert.same(same.versions[1], same.versions[2])
-    assert.same({ value = 0, low = 0, high = 0 }, same.change.duration)
+    assert.same({ value = 0, low = 0, high = 0 }, same.changes[1].duration)
   end)
 
   for _, jobs in ipairs { 1, 3 } do

@@ -109,7 +109,7 @@ local function version_cards(figures, index)
   local version = figures.versions[index]
   local first = version.first_error
   return {
-    figures.change and element("h2.divider", { tables.version_label(figures, index) }) or false,
+    figures.changes and element("h2.divider", { tables.version_label(figures, index) }) or false,
     first and sections.errors(
       { first.message },
       ("In %s; the first is with seed %s."):format(
@@ -139,7 +139,7 @@ function pages.batch(figures, sample)
     body[index + 1] =
       card(tables.change_title(index), note, html.table(tables.change(figures, index)))
   end
-  if not figures.change then
+  if not figures.changes then
     body[3] = element("p.note", { figures.versions[1].rules })
   end
   for index = 1, #figures.versions do

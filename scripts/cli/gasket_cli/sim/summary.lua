@@ -220,7 +220,6 @@ function summary.of(batch)
     figures.changes[index - 1] = change_figures(batch, index)
   end
   figures.set = batch.set
-  figures.change = figures.changes and figures.changes[1]
   return figures
 end
 

@@ -27,7 +27,7 @@ local function print_figures(figures)
     terminal.paint("bold", text.clean(figures.scenario)) .. "  (" .. tables.extent(figures) .. ")"
   )
   for index, version in ipairs(figures.versions) do
-    if figures.change then
+    if figures.changes then
       terminal.heading("== " .. tables.version_label(figures, index))
     end
     section("Win rates", tables.wins(version, figures.runs))
