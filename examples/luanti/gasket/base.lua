@@ -33,5 +33,11 @@ effect "Dead" {
   on_apply = function(fx)
     fx.target:clear_temporary { except = { tags = "Lasting" } }
   end,
+  -- What was put on the corpse.
+  on_remove = function(fx, reason)
+    if reason ~= "destroyed" then
+      fx.target:clear_temporary { except = { tags = "Lasting" } }
+    end
+  end,
   data = { hidden = true },
 }

@@ -13,6 +13,9 @@ mod.bodies = bodies
 ---@field written table<string, number> By attribute: what the engine was last known to hold.
 ---@field outside table<string, number> By attribute: what a mod has set on the engine directly.
 ---@field before table<string, { written: number, outside: number }> As of that mod's last write.
+---@field reads table<string, table> What each file of other mods has read in this step.
+---@field writer? "has read"|"hands back" While such a file sets, maybe with that very table.
+---@field is_recorded? boolean In this step, as when a mob is unloaded.
 ---@field hp? integer What the engine last held, for an object that is no player.
 ---@field immortal? boolean
 ---@field hud? { id: integer, text: string }
@@ -21,38 +24,6 @@ mod.bodies = bodies
 local list, by_object = {}, {}
 
 local PHYSICS = { "speed", "jump", "gravity" }
-local OUTSIDE_KEY, OUTSIDE_STAGE = "other mods", 100
-
----@param body luanti.Body
----@param attribute string
-function bodies.apply_outside(body, attribute)
-  local entity, outside = body.entity, body.outside[attribute]
-  local is_health = attribute == "max_health"
-  local neutral = is_health and core.PLAYER_MAX_HP_DEFAULT or 1
-  if outside == neutral then
-    entity:remove_modifiers(OUTSIDE_KEY, attribute)
-  elseif is_health then
-    entity:set_modifier(OUTSIDE_KEY, { attribute, add = outside - neutral })
-  elseif math.abs(outside) < math.huge then
-    entity:set_modifier(OUTSIDE_KEY, { attribute, multiply = outside, stage = OUTSIDE_STAGE })
-  end
-end
-
----A mod that writes to the engine directly becomes one more modifier, so neither undoes the other.
----@param body luanti.Body
----@param attribute string
----@param value number What the engine holds now.
-function bodies.take_outside(body, attribute, value)
-  local written, before = body.written[attribute], body.before[attribute]
-  if value == written then
-    return
-  end
-  -- Putting back a value that it had read, as a bed does, must not count our modifiers twice.
-  local outside = before and before.written == value and before.outside or value
-  body.before[attribute] = written and { written = written, outside = body.outside[attribute] }
-  body.written[attribute], body.outside[attribute] = value, outside
-  bodies.apply_outside(body, attribute)
-end
 
 ---@param object luanti.Object?
 ---@return luanti.Body?
@@ -66,25 +37,65 @@ end
 ---@return luanti.Body
 function bodies.add(object, entity)
   local name = object:is_player() and object:get_player_name() or nil
-  local body =
-    { object = object, entity = entity, name = name, written = {}, outside = {}, before = {} }
+  local body = {
+    object = object,
+    entity = entity,
+    name = name,
+    written = {},
+    outside = {},
+    before = {},
+    reads = {},
+  }
   entity.object, by_object[object], list[#list + 1] = object, body, body
   entity:move_to(object:get_pos())
   body.position = object:get_pos()
   return body
 end
 
----Gives an entity to an object that is no player. It is destroyed when the object goes.
+---For a mob's static data. It is empty if the object has no entity.
 ---@param object luanti.Object
----@param entity? gasket.Entity By default a new one, with the object's health.
+---@return string
+function bodies.record(object)
+  local body = bodies.of(object)
+  if not body then
+    return ""
+  end
+  body.is_recorded = true
+  return body.entity:export()
+end
+
+---@param record string
+---@param object luanti.Object
+---@return gasket.Entity?
+local function import(record, object)
+  local entity, report = world:import(record, { object = object, missing = "drop" })
+  local problem = type(report) == "table" and table.concat(report.warnings, "; ") or report
+  if problem ~= "" then
+    local place = core.pos_to_string(object:get_pos(), 0)
+    mod.text.log(
+      "warning",
+      ("the record of a mob at %s did not open whole: %s"):format(place, problem)
+    )
+  end
+  return entity
+end
+
+---Gives an entity to an object that is no player. It goes when the object does.
+---@param object luanti.Object
+---@param from? gasket.Entity|string Or a record. By default a new one, with the object's health.
 ---@return gasket.Entity
-function bodies.attach(object, entity)
+function bodies.attach(object, from)
   if type(object) ~= "userdata" or not object:get_pos() then
     error("gasket.attach takes an object that is in the world", 2)
   elseif object:is_player() or bodies.of(object) then
     error("gasket.attach: the object has an entity already; use gasket.entity", 2)
   end
-  local hp = object:get_hp()
+  local hp, entity = object:get_hp(), nil
+  if type(from) ~= "string" then
+    entity = from
+  elseif from ~= "" then
+    entity = import(from, object)
+  end
   if not entity then
     local most = math.max(object:get_properties().hp_max, hp)
     entity = world:spawn(nil, { attributes = { max_health = most, health = hp } })
@@ -112,7 +123,9 @@ function bodies.list()
       if by_object[body.object] == body then
         by_object[body.object] = nil
       end
-      if body.entity:valid() then
+      if body.entity:valid() and body.is_recorded then
+        body.entity:withdraw()
+      elseif body.entity:valid() then
         body.entity:destroy()
       end
     end
@@ -135,6 +148,10 @@ function bodies.read(body)
     return
   end
   local object, entity = body.object, body.entity
+  body.is_recorded, body.writer = nil, nil
+  if next(body.reads) then
+    body.reads = {}
+  end
   if not (entity.gliding or moved_by_rules(body)) then
     body.position = object:get_pos()
     entity:move_to(body.position)
@@ -143,7 +160,7 @@ function bodies.read(body)
     entity:face(object:get_look_dir())
     local physics = object:get_physics_override()
     for _, attribute in ipairs(PHYSICS) do
-      bodies.take_outside(body, attribute, physics[attribute])
+      mod.outside.take(body, attribute, physics[attribute])
     end
   end
 end

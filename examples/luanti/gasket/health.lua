@@ -13,6 +13,15 @@ local function whole(value)
   return value > 0 and math.max(1, math.ceil(value - 1e-9)) or 0
 end
 
+---Whoever sets health sees it rounded up, and means the whole number that results.
+---@param entity gasket.Entity
+---@param change integer
+---@return number
+local function to_whole(entity, change)
+  local exact = entity:get "health"
+  return change ~= 0 and whole(exact) + change - exact or 0
+end
+
 ---Takes the engine's word for it, with no hit.
 ---@param entity gasket.Entity
 ---@param value number
@@ -36,12 +45,12 @@ local function read_properties(body)
     end
   end
   if body.name then
-    bodies.take_outside(body, "max_health", body.object:get_properties().hp_max)
+    mod.outside.take(body, "max_health", body.object:get_properties().hp_max)
   end
 end
 
 ---@param body luanti.Body
----@param change integer
+---@param change number
 ---@param reason table
 local function hit(body, change, reason)
   -- "node_damage" gives Damage.NodeDamage.
@@ -85,7 +94,7 @@ local function modify(player, change, reason)
       -- A mod has lowered hp_max, which is no damage.
       return change
     elseif change ~= 0 then
-      hit(body, change, reason)
+      hit(body, reason.type == "set_hp" and to_whole(entity, change) or change, reason)
     end
   end
   return entity:valid() and whole(entity:get "health") - hp or change
@@ -102,7 +111,8 @@ local function observe(player, change, reason)
     health.set(body.entity, player:get_hp() + change)
   elseif body and not (body.immortal and change < 0) then
     local from = reason.gasket and player:get_hp() or body.entity:get "health"
-    health.set(body.entity, from + change)
+    local is_set = reason.type == "set_hp" and not reason.gasket
+    health.set(body.entity, from + (is_set and to_whole(body.entity, change) or change))
   end
 end
 
@@ -125,7 +135,8 @@ function health.read(body)
   if body.hp and hp ~= body.hp then
     local change = hp - body.hp
     body.hp = hp
-    hit(body, change, { type = "object" })
+    -- A gain is from set_hp. A loss may be a punch.
+    hit(body, change > 0 and to_whole(body.entity, change) or change, { type = "object" })
   end
 end
 

@@ -24,14 +24,20 @@ end
 ---What the files of this mod share. Each adds its part.
 ---@class luanti.Mod
 local mod = { library = open(), storage = core.get_mod_storage() }
-for _, part in ipairs { "text", "rules", "absent", "bodies", "health", "records", "hud", "chat" } do
+local PARTS = "text rules absent outside bodies health records hud chat"
+for part in PARTS:gmatch "%S+" do
   assert(loadfile(("%s/%s.lua"):format(core.get_modpath "gasket", part)))(mod)
 end
 local world, bodies, health, records = mod.world, mod.bodies, mod.health, mod.records
 
 ---The global `gasket` of other mods. Rule files have a global of their own by that name.
 ---@class luanti.Api
-local api = { world = world, register_rules = mod.rules.register, attach = bodies.attach }
+local api = {
+  world = world,
+  register_rules = mod.rules.register,
+  attach = bodies.attach,
+  record = bodies.record,
+}
 
 ---@param object luanti.Object
 ---@return gasket.Entity?
@@ -75,5 +81,9 @@ core.register_on_mods_loaded(function()
   health.listen()
   core.register_globalstep(step)
   core.register_on_leaveplayer(records.leave)
-  core.register_on_shutdown(records.close_world)
+  -- The entities stay, as the engine asks for mobs' static data after this.
+  core.register_on_shutdown(function()
+    step(0)
+    records.save_all()
+  end)
 end)

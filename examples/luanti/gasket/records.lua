@@ -57,6 +57,7 @@ function records.join(player)
   local engine_is_newer = not entity or meta:get_int(HP) ~= player:get_hp()
   entity = entity or spawn(player)
   bodies.add(player, entity)
+  mod.outside.watch(player)
   if engine_is_newer then
     mod.health.set(entity, player:get_hp())
   end
@@ -68,7 +69,7 @@ function records.replace_destroyed()
     if body.name and not body.entity:valid() then
       body.entity, body.immortal = spawn(body.object), nil
       for attribute in pairs(body.outside) do
-        bodies.apply_outside(body, attribute)
+        mod.outside.apply(body, attribute)
       end
       mod.health.set(body.entity, body.object:get_hp())
     end
@@ -92,17 +93,13 @@ function records.leave(player)
   end
 end
 
-local function save_world()
-  mod.storage:set_string(WORLD, core.encode_base64(world:save()))
-end
-
 function records.save_all()
   for _, body in ipairs(bodies.list()) do
     if body.name and body.entity:valid() then
       save(body)
     end
   end
-  save_world()
+  mod.storage:set_string(WORLD, core.encode_base64(world:save()))
 end
 
 function records.open_world()
@@ -110,12 +107,6 @@ function records.open_world()
     local report, problem = world:restore(bytes, { missing = "drop" })
     return report, report and report.warnings or problem --[[@as string]]
   end)
-  -- Any are left from a crash. Players and objects bring their own.
+  -- Players and objects bring their own.
   world:withdraw(world:entities())
-end
-
-function records.close_world()
-  records.save_all()
-  world:withdraw(world:entities())
-  save_world()
 end

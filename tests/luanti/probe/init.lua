@@ -6,6 +6,25 @@ core.register_node("probe:floor", {})
 core.register_node("probe:embers", { walkable = false, damage_per_second = 3 })
 core.register_entity("probe:rat", { initial_properties = { hp_max = 10, static_save = false } })
 
+core.register_entity("probe:cow", {
+  initial_properties = { hp_max = 30 },
+  on_activate = function(self, data)
+    gasket.attach(self.object, data)
+  end,
+  get_staticdata = function(self)
+    return gasket.record(self.object)
+  end,
+})
+core.register_entity("probe:goat", {
+  initial_properties = { hp_max = 30 },
+  on_activate = function(self, data)
+    self.entity = gasket.attach(self.object, data ~= "" and gasket.world:import(data) or nil)
+  end,
+  get_staticdata = function(self)
+    return self.entity:export()
+  end,
+})
+
 function core.calculate_knockback()
   return 0
 end
@@ -47,6 +66,13 @@ function t.player()
   return player, gasket.entity(player)
 end
 
+-- From this file, so that the test's own has not read it.
+function t.speed()
+  t.step()
+  local speed = core.get_player_by_name(t.NAME):get_physics_override().speed
+  return speed
+end
+
 -- The client comes back by itself.
 function t.log_out_and_in(while_away)
   local gone = false
@@ -62,6 +88,14 @@ function t.log_out_and_in(while_away)
     return gone
   end)
   return t.player()
+end
+
+function t.mobs(kind)
+  local found = {}
+  for _, mob in pairs(core.luaentities) do
+    found[#found + 1] = mob.name == "probe:" .. kind and mob.object:get_pos() and mob.object or nil
+  end
+  return found
 end
 
 function t.hud(player)

@@ -1,6 +1,6 @@
 -- A new player, in a new world.
 local t = ...
-local equal, contains, step = t.equal, t.contains, t.step
+local equal, contains, step, speed = t.equal, t.contains, t.step, t.speed
 local world = gasket.world
 local player, e, last_hit, armor
 local changes, deaths = 0, {}
@@ -36,11 +36,6 @@ local function health_is(exact, shown)
   step()
   equal(exact, e:get "health")
   equal(shown or exact, player:get_hp())
-end
-
-local function speed()
-  step()
-  return player:get_physics_override().speed
 end
 
 local function new_rat()
@@ -87,6 +82,52 @@ local function other_mods_write_directly()
   ward:remove()
 end
 
+local function other_mods_change_what_they_read()
+  local function scale(by)
+    player:set_physics_override { speed = player:get_physics_override().speed * by }
+  end
+  local function edit(value)
+    local physics = player:get_physics_override()
+    physics.speed = value or physics.speed * 2
+    player:set_physics_override(physics)
+  end
+  scale(1.3)
+  equal(1.95, speed())
+  e:set_modifier("mud", { "speed", multiply = 0.5 })
+  equal(0.975, speed())
+  scale(2)
+  scale(1 / 1.3)
+  equal(1.5, speed())
+  scale(0.5)
+  e:remove_modifiers "mud"
+  equal(1.5, speed())
+  equal(nil, tostring(e:explain "speed"):find "other mods")
+  -- By chance, the default.
+  scale(1 / 1.5)
+  equal(1, speed())
+  scale(1.5)
+  equal(1.5, speed())
+  scale(0)
+  equal(0, speed())
+  edit(1.5)
+  equal(1.5, speed())
+  edit()
+  equal(3, speed())
+  edit(1)
+  equal(1.5, speed())
+  edit(1)
+  equal(1.5, speed())
+
+  for _, case in ipairs { { 2, 26 }, { 3, 29 }, { -5, 24 }, { -4, 20 }, { 4, 24 } } do
+    player:set_properties { hp_max = player:get_properties().hp_max + case[1] }
+    step()
+    equal(case[2], e:get "max_health")
+    equal(case[2], player:get_properties().hp_max)
+    player:set_hp(case[2])
+    health_is(case[2])
+  end
+end
+
 local function health_goes_both_ways()
   local rat, rat_entity = new_rat()
   changes = 0
@@ -95,8 +136,14 @@ local function health_goes_both_ways()
   health_is(21.5, 22)
   equal(1, changes)
   player:set_hp(23)
-  health_is(22.5, 23)
+  health_is(23)
   equal(true, last_hit:has "Heal.SetHp")
+  hurt(e, -0.5)
+  step()
+  player:set_hp(22)
+  health_is(22)
+  hurt(e, -0.5)
+  health_is(22.5, 23)
 
   e:apply "Ward"
   e:apply "Thorns"
@@ -146,6 +193,11 @@ local function health_goes_both_ways()
   rat:set_hp(5)
   step()
   equal(5, rat_entity:get "health")
+  hurt(rat_entity, 1.5)
+  step()
+  rat:set_hp(5)
+  step()
+  equal(5, rat_entity:get "health")
   hurt(rat_entity, 5)
   step()
   step()
@@ -184,16 +236,20 @@ local function death_and_respawn()
   equal("Marching boots\nCurse 1:40", t.hud(player))
   hurt(e, -5)
   health_is(0)
+  e:apply "Poison"
   player:respawn()
   health_is(24)
+  equal("Marching boots\nCurse", t.hud(player):match "^(.*) [%d:]+$")
   equal(false, e:has "State.Dead")
   equal(true, e:cooldown "Drink Swiftness" > 0)
 
   punch(rat, 99)
   equal(2, #deaths)
+  e:apply "Poison"
   equal(rat_entity, e:effects("Dead")[1].source)
   player:set_hp(7)
   health_is(7)
+  equal(0, #e:effects "Poison")
   equal(false, e:has "State.Dead")
   rat:remove()
 end
@@ -295,6 +351,38 @@ local function logging_out()
   world.params.season = "winter"
 end
 
+local function mobs_are_kept()
+  local farmer = world:spawn()
+  local function graze(kind, x)
+    local mob = core.add_entity(vector.new(x, 1, 0), "probe:" .. kind)
+    gasket.entity(mob):apply("Fat", { source = farmer })
+    step()
+    return mob, gasket.entity(mob)
+  end
+  -- The engine unloads what is far from every player.
+  local stray, stray_entity = graze("cow", 1)
+  stray:set_pos(vector.new(500, 1, 0))
+  t.wait_for(function()
+    return not stray_entity:valid()
+  end)
+  equal(0, farmer:get "gold")
+  graze("cow", 1):remove()
+  step()
+  equal(1, farmer:get "gold")
+
+  local rat = core.add_entity(vector.new(1, 1, 0), "probe:rat")
+  equal("", gasket.record(rat))
+  equal(10, gasket.attach(rat, "damaged"):get "health")
+  rat:remove()
+
+  local cow, goat = graze("cow", 2), graze("goat", 3)
+  cow:set_hp(36)
+  step()
+  table.insert(core.registered_on_shutdown, 1, function()
+    goat:set_hp(33)
+  end)
+end
+
 return function()
   player, e = t.player()
   local ready
@@ -313,6 +401,7 @@ return function()
   health_is(20)
   modifiers_combine()
   other_mods_write_directly()
+  other_mods_change_what_they_read()
   health_goes_both_ways()
   the_map_hurts()
   death_and_respawn()
@@ -321,4 +410,5 @@ return function()
   commands()
   nothing_insecure_is_handed_on()
   logging_out()
+  mobs_are_kept()
 end

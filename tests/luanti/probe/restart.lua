@@ -13,6 +13,17 @@ return function()
   equal("a\0b\255", e.params.quest.note)
   equal(2, t.drink(player, "swiftness"))
 
+  for kind, hp in pairs { cow = 36, goat = 33 } do
+    local mob = t.wait_for(function()
+      return t.mobs(kind)[1]
+    end)
+    t.step()
+    equal(hp, mob:get_hp())
+    equal(40, mob:get_properties().hp_max)
+    equal(1, #gasket.entity(mob):effects "Fat")
+    mob:remove()
+  end
+
   e:set_base("gold", 14)
   local meta = player:get_meta()
   local record = meta:get_string "gasket:record"

@@ -19,3 +19,12 @@ effect "Thorns" {
     end
   end,
 }
+effect "Fat" {
+  duration = 1000,
+  modifiers = { { "max_health", add = 10 } },
+  on_remove = function(fx)
+    if fx.source then
+      fx.source:add_base("gold", 1)
+    end
+  end,
+}
