@@ -23,6 +23,20 @@ static void list_arrivals(gk_load *load) {
     }
 }
 
+/* A pet's name must not keep its owner out. */
+static void drop_taken_names(gk_load *load) {
+    gk_world *world = load->world;
+    for (gk_saved_entity *saved = load->image.entities; saved; saved = saved->next) {
+        if (saved->id == load->image.leader || !saved->name || !gk_find_by_name(world, saved->name))
+            continue;
+        world->text.count = 0;
+        gk_text_add(&world->context, &world->text,
+                    "the entity name \"%s\" is already in use, and was dropped", saved->name);
+        gk_report_warning(world, &load->report, world->text.items);
+        saved->name = NULL;
+    }
+}
+
 void gk_load_decode_group(gk_load *load, gk_bytes bytes) {
     gk_world *world = load->world;
     gk_context *context = &world->context;
@@ -38,6 +52,8 @@ void gk_load_decode_group(gk_load *load, gk_bytes bytes) {
     load->decoder = unused;
     gk_load_decode(load, bytes, GK_ENVELOPE_GROUP);
     list_arrivals(load);
+    if (load->options.drop_missing)
+        drop_taken_names(load);
 }
 
 /* Conditions may end things now that the rest of the old world is gone, and handlers must hear of
