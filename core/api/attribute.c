@@ -4,6 +4,7 @@
 #include "state/hook.h"
 #include "values/bound_field.h"
 #include "values/context.h"
+#include "values/lending.h"
 #include "values/pool_base.h"
 #include "values/source.h"
 
@@ -25,13 +26,18 @@ static gk_status read_polled(gk_world *world, gk_entity entity, gk_name attribut
     return GK_END(world, GK_OK);
 }
 
+/* Whether the running hook reads the entity as its effect's source, and that alone. */
+static bool is_source_in_hook(const gk_world *world, gk_index entity, gk_name attribute) {
+    const gk_effect_record *effect = gk_effect_at(world, world->hook.effect);
+    return entity && entity == gk_entity_index(world, effect->source) && entity != effect->target &&
+           gk_attribute_named(world, attribute);
+}
+
 /* In a hook of a prepared effect, its source is as it was. Nil where the entity itself answers: one
  * that is the target too, or a value for other tags than those that it was kept for. */
 static GK_NOINLINE gk_value read_as_prepared(gk_world *world, gk_index entity, gk_name attribute,
                                              gk_read read, bool other_tags) {
-    const gk_effect_record *effect = gk_effect_at(world, world->hook.effect);
-    if (!entity || entity != gk_entity_index(world, effect->source) || entity == effect->target ||
-        !gk_attribute_named(world, attribute) ||
+    if (!is_source_in_hook(world, entity, attribute) ||
         (other_tags && gk_varies_by_context(world, gk_attribute_of(world, entity, attribute))))
         return gk_nil();
     return gk_kept_source_value(world, world->hook.effect, attribute, read);
@@ -44,6 +50,16 @@ static GK_NOINLINE gk_status read_attribute(gk_world *world, gk_entity entity, g
         gk_value kept = read_as_prepared(world, index, attribute, read, tags != NULL);
         if (kept.type != GK_TYPE_NIL) {
             GK_GIVE(value, kept);
+            return GK_OK;
+        }
+    }
+    if (GK_RARELY(gk_may_borrow(world, index)) && is_source_in_hook(world, index, attribute)) {
+        index = gk_lender_of(world, index, attribute);
+        entity = gk_entity_handle(world, index);
+        gk_value lent = gk_lent_value(world, index, attribute, read);
+        if (lent.type != GK_TYPE_NIL) {
+            gk_note_secret(world, index, gk_visibility_of(world, GK_KIND_ATTRIBUTE, attribute));
+            GK_GIVE(value, lent);
             return GK_OK;
         }
     }

@@ -20,8 +20,9 @@ static gk_status clone_entity(gk_world *world, gk_entity entity, const gk_clone_
         gk_raise_withheld(world);
     gk_poll_fields(world, original);
     gk_settle_values(world);
-    gk_index index = gk_list_next_entity(world, gk_entity_at(world, original)->archetype,
-                                         options ? options->name : NULL, 0);
+    gk_index index =
+        gk_list_next_entity(world, gk_entity_at(world, original)->archetype,
+                            options ? options->name : NULL, gk_body_of(world, original)->credit);
     *clone = gk_entity_handle(world, index);
     gk_outfit_clone(world, index, original, filter ? &effects : NULL);
     return GK_END(world, GK_OK);

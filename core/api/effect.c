@@ -18,6 +18,7 @@
 #include "values/contribution.h"
 #include "values/credit.h"
 #include "values/effect_origin.h"
+#include "values/lending.h"
 #include "values/source.h"
 
 /* A hook's own effect needs no edge: a change to it has its hooks run again anyway. */
@@ -294,7 +295,9 @@ static gk_status read_polled_source(gk_world *world, gk_effect effect, gk_name a
         got = kept;
     } else if (source) {
         gk_need_sight(world, source, gk_visibility_of(world, GK_KIND_ATTRIBUTE, attribute));
-        got = gk_read_for_effect(world, index, source, attribute, GK_READ_VALUE);
+        gk_need_sight(world, gk_lender_of(world, source, attribute),
+                      gk_visibility_of(world, GK_KIND_ATTRIBUTE, attribute));
+        got = gk_read_of_source(world, index, source, attribute, GK_READ_VALUE);
     }
     if (got.type == GK_TYPE_STRING) {
         /* A calculator's string is in memory that this read gives back. */

@@ -5,6 +5,7 @@
 #include "save/search.h"
 #include "state/body.h"
 #include "state/depend.h"
+#include "state/list.h"
 #include "state/secrecy.h"
 
 gk_status gk_list_group(gk_world *world, gk_entity entity, gk_entities *entities) {
@@ -14,13 +15,16 @@ gk_status gk_list_group(gk_world *world, gk_entity entity, gk_entities *entities
     gk_entity *items = GK_SCRATCH(world, gk_entity, most);
     uint64_t *ids = GK_SCRATCH(world, uint64_t, most);
     gk_track(world, 0, GK_SIGNAL_PART, GK_PART_ENTITIES);
-    /* An owner is older than what it owns. */
-    for (gk_index at = leader; at; at = gk_entity_at(world, at)->link.next) {
+    uint64_t id = gk_entity_at(world, leader)->id;
+    items[count++] = entity;
+    /* An owner is older than what it owns, unless it is the top one and has been imported since. */
+    GK_EACH (world, GK_ENTITIES, at, world->store.totals.entities) {
         const gk_body_record *body = gk_body_of(world, at);
-        if (at != leader && body->credit != ids[0] &&
-            (!body->owner || gk_find_key(ids, count, sizeof *ids, body->owner) == count))
+        if (at == leader ||
+            (body->credit != id && body->owner != id &&
+             (!body->owner || gk_find_key(ids, count - 1, sizeof *ids, body->owner) == count - 1)))
             continue;
-        ids[count] = gk_entity_at(world, at)->id;
+        ids[count - 1] = gk_entity_at(world, at)->id;
         items[count++] = gk_entity_handle(world, at);
     }
     /* A mirror has only those in its view. */

@@ -8,6 +8,7 @@
 #include "state/params.h"
 #include "state/timer.h"
 #include "values/credit.h"
+#include "values/lending.h"
 
 /* What a cast, or with none an entity, would apply an effect with. Its target is the one who acts.
  */
@@ -126,6 +127,9 @@ static gk_status summon_entity(gk_world *world, const gk_cast *cast, gk_entity s
     gk_turn_entity(world, entity, gk_facing_of(gk_body_of(world, owner)));
     start_life_of_summon(world, entity, options->duration);
     gk_outfit(world, entity, rule, &own, &shared);
+    gk_keep_lent_values(
+        world, entity, gk_missile_of(world, owner) ? gk_living_entity(world, shared.source) : owner,
+        shared.snapshots);
     return GK_END(world, GK_OK);
 }
 

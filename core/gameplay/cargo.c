@@ -7,14 +7,17 @@
 #include "state/secrecy.h"
 #include "values/context.h"
 #include "values/effect_origin.h"
+#include "values/lending.h"
 #include "values/source.h"
 
 gk_names gk_contextual_attributes(gk_world *world, gk_index entity) {
-    gk_names all = gk_names_under(world, entity, GK_KEY_ATTRIBUTE);
+    gk_names all = gk_attributes_as_source(world, entity);
     gk_name *items = GK_SCRATCH(world, gk_name, all.count);
     gk_names names = {items, 0};
     for (size_t i = 0; i < all.count; i++)
-        if (gk_varies_by_context(world, gk_attribute_of(world, entity, all.items[i])))
+        if (gk_varies_by_context(
+                world,
+                gk_attribute_of(world, gk_lender_of(world, entity, all.items[i]), all.items[i])))
             items[names.count++] = all.items[i];
     return names;
 }

@@ -48,6 +48,15 @@ static void add_extras(gk_world *world, const gk_hit_extras *extras, gk_hit *hit
                                 extras->params));
 }
 
+/* 0 too where that would make no difference: it is the target, or has nothing that could react. */
+static GK_NOINLINE gk_index principal_of_hit(gk_world *world, const gk_hit *hit) {
+    gk_index principal = gk_principal_of(world, hit->effect.slot, hit->source.slot);
+    return principal != hit->target.slot && hit->source.slot != hit->target.slot &&
+                   gk_may_spend_uses(world, principal)
+               ? principal
+               : 0;
+}
+
 /* For a described hit that no interceptor has seen. */
 GK_INLINE void begin_hit(gk_world *world, gk_landed_hit *landed, gk_index attribute, gk_value raw,
                          bool passed_on) {
@@ -60,11 +69,14 @@ GK_INLINE void begin_hit(gk_world *world, gk_landed_hit *landed, gk_index attrib
     landed->attribute = attribute;
     landed->passed_on = passed_on;
     landed->reacting.count = landed->awaiting.count = 0;
-    landed->counted =
-        gk_may_spend_uses(world, dealer) || gk_may_spend_uses(world, hit->target.slot);
+    landed->principal = 0;
+    if (GK_RARELY(!hit->source.slot || hit->credit.slot != hit->source.slot) && !passed_on)
+        landed->principal = principal_of_hit(world, hit);
+    landed->counted = landed->principal || gk_may_spend_uses(world, dealer) ||
+                      gk_may_spend_uses(world, hit->target.slot);
     if (landed->counted)
-        landed->reacting =
-            gk_effects_reacting_to_hit(world, dealer, hit->target.slot, &landed->dealers);
+        landed->reacting = gk_effects_reacting_to_hit(world, dealer, landed->principal,
+                                                      hit->target.slot, &landed->dealers);
 }
 
 /* What the base moved by, though never more than the hit's own amount nor the other way: a bound
@@ -194,9 +206,21 @@ static GK_NOINLINE bool interceptors_or_conditions_wait(const gk_world *world, g
     return gk_may_intercept(world, source, target);
 }
 
-GK_HOT bool gk_can_land_alone(const gk_world *world, const gk_acting *acting, gk_index attribute) {
-    gk_index target = gk_attribute_at(world, attribute)->entity,
-             source = source_slot_of(world, acting);
+/* What is being applied has no record yet to say whom a lost source acted for. */
+static GK_NOINLINE bool principal_may_react(gk_world *world, const gk_acting *acting,
+                                            gk_index source) {
+    return !source && acting->args
+               ? acting->args->snapshots.count != 0
+               : gk_may_spend_uses(world, gk_principal_of(world, acting->effect, source));
+}
+
+GK_HOT bool gk_can_land_alone(gk_world *world, const gk_acting *acting, gk_index attribute) {
+    gk_index target = gk_attribute_at(world, attribute)->entity;
+    gk_index source = gk_living_entity(
+        world, acting->args ? acting->args->source : gk_effect_at(world, acting->effect)->source);
+    if (GK_RARELY(!source || gk_body_of(world, source)->is_bare) &&
+        principal_may_react(world, acting, source))
+        return false;
     return gk_stands_alone(world, attribute) &&
            !((gk_entity_at(world, target)->reactive | gk_entity_at(world, source)->reactive |
               world->used.deferred_checks) &&

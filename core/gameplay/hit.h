@@ -16,7 +16,7 @@ typedef struct gk_pending_hit {
 } gk_pending_hit;
 
 /* Whether a hit, if it is the only one of its application, can move nothing but that attribute. */
-bool gk_can_land_alone(const gk_world *world, const gk_acting *acting, gk_index attribute);
+bool gk_can_land_alone(gk_world *world, const gk_acting *acting, gk_index attribute);
 
 /* Runs the interceptors, writes the base and records the hit. */
 void gk_land(gk_world *world, gk_index effect, gk_pending_hit pending, gk_landing *landing);

@@ -52,11 +52,12 @@ static const gk_keyed_hook *hook_on_way(gk_keyed_hooks hooks, gk_name attribute,
 }
 
 /* Fills `found` with one side's, in order, and counts them. */
-static size_t find_interceptors(gk_world *world, const gk_landed_hit *landed, bool dealt,
+static size_t find_interceptors(gk_world *world, const gk_landed_hit *landed, gk_index holder,
                                 const gk_detour *detour, interceptor *found) {
     const gk_hit *hit = &landed->hit;
     size_t count = 0;
-    GK_EACH_REACTIVE (world, effect, dealt ? hit->source.slot : hit->target.slot) {
+    bool dealt = holder != hit->target.slot;
+    GK_EACH_REACTIVE (world, effect, holder) {
         const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
         interceptor one = {effect, rule, NULL,
                            dealt           ? "intercept_dealt"
@@ -139,14 +140,14 @@ static void count_as_absorbed(gk_hit *hit, gk_value amount) {
         (void)gk_sum(hit->absorbed, less, &hit->absorbed);
 }
 
-static void pass_interceptors(gk_world *world, gk_landed_hit *landed, bool dealt, bool carries,
+static void pass_interceptors(gk_world *world, gk_landed_hit *landed, gk_index holder, bool carries,
                               gk_landing *landing, const gk_detour *detour) {
     gk_hit *hit = &landed->hit;
-    size_t most = 2 * gk_count_reactive(world, dealt ? hit->source.slot : hit->target.slot);
+    size_t most = 2 * gk_count_reactive(world, holder);
     if (most == 0)
         return;
     interceptor *found = GK_SCRATCH(world, interceptor, most);
-    size_t count = find_interceptors(world, landed, dealt, detour, found);
+    size_t count = find_interceptors(world, landed, holder, detour, found);
     for (const interceptor *one = found; one < found + count && gk_to_number(hit->amount) != 0;
          one++) {
         uint32_t first = world->used.requests;
@@ -155,7 +156,7 @@ static void pass_interceptors(gk_world *world, gk_landed_hit *landed, bool dealt
         gk_value amount = one->hook ? ask_interceptor(world, one, hit, carries)
                                     : gk_soak(world, one->effect, hit->amount,
                                               !carries && hit->amount.type == GK_TYPE_INTEGER);
-        if (!dealt)
+        if (holder == hit->target.slot)
             count_as_absorbed(hit, amount);
         hit->amount = amount;
         if (world->used.requests > first)
@@ -166,6 +167,8 @@ static void pass_interceptors(gk_world *world, gk_landed_hit *landed, bool dealt
 void gk_intercept(gk_world *world, gk_landed_hit *landed, bool carries, gk_landing *landing,
                   const gk_detour *detour) {
     if (landed->harms && !detour && landed->hit.source.slot != landed->hit.target.slot)
-        pass_interceptors(world, landed, true, carries, landing, NULL);
-    pass_interceptors(world, landed, false, carries, landing, detour);
+        pass_interceptors(world, landed, landed->hit.source.slot, carries, landing, NULL);
+    if (landed->harms && landed->principal)
+        pass_interceptors(world, landed, landed->principal, carries, landing, NULL);
+    pass_interceptors(world, landed, landed->hit.target.slot, carries, landing, detour);
 }

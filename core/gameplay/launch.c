@@ -19,6 +19,7 @@ void gk_give_owner(gk_world *world, gk_index entity, gk_index owner) {
     body->owner = maker->missile ? maker->owner : gk_entity_at(world, owner)->id;
     body->owner_name = maker->missile ? maker->owner_name : gk_entity_at(world, owner)->name_digest;
     body->credit = maker->missile ? maker->credit : gk_credit_id_of(world, owner);
+    body->credit_name = maker->missile ? maker->credit_name : gk_credit_name_of(world, owner);
 }
 
 /* What a missile launches passes through those that it has hit. */

@@ -25,13 +25,17 @@ size_t gk_count_reactive(const gk_world *world, gk_index entity) {
     return count;
 }
 
-gk_indexes gk_effects_reacting_to_hit(gk_world *world, gk_index source, gk_index target,
-                                      uint32_t *dealers) {
-    gk_indexes list = {
-        GK_SCRATCH(world, gk_index,
-                   gk_count_reactive(world, source) + gk_count_reactive(world, target)),
-        0};
+gk_indexes gk_effects_reacting_to_hit(gk_world *world, gk_index source, gk_index principal,
+                                      gk_index target, uint32_t *dealers) {
+    gk_indexes list = {GK_SCRATCH(world, gk_index,
+                                  gk_count_reactive(world, source) +
+                                      gk_count_reactive(world, principal) +
+                                      gk_count_reactive(world, target)),
+                       0};
     GK_EACH_REACTIVE (world, effect, source)
+        if (gk_rule_of_effect(world, effect)->on_dealt.fn)
+            list.items[list.count++] = effect;
+    GK_EACH_REACTIVE (world, effect, principal)
         if (gk_rule_of_effect(world, effect)->on_dealt.fn)
             list.items[list.count++] = effect;
     *dealers = (uint32_t)list.count;

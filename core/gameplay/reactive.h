@@ -19,9 +19,9 @@ static inline bool gk_is_reactive(const gk_effect_rule *rule) {
 /* As such an effect becomes active, or stops being so. */
 void gk_list_reactive(gk_world *world, gk_index effect, bool active);
 size_t gk_count_reactive(const gk_world *world, gk_index entity);
-/* In scratch memory: the source's effects with an on_dealt, counted in
+/* In scratch memory: the source's and then its principal's effects with an on_dealt, counted in
  * `dealers`, and then the target's with an on_taken. */
-gk_indexes gk_effects_reacting_to_hit(gk_world *world, gk_index source, gk_index target,
-                                      uint32_t *dealers);
+gk_indexes gk_effects_reacting_to_hit(gk_world *world, gk_index source, gk_index principal,
+                                      gk_index target, uint32_t *dealers);
 
 #endif

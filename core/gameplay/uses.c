@@ -89,6 +89,8 @@ GK_NOINLINE void gk_spend_uses_on_hits(gk_world *world, gk_index effect, size_t 
             continue;
         if (hit->source.slot && hit->source.slot != hit->target.slot)
             find_used(world, &used, hit->source.slot, GK_USE_DEALT, hit->tags, 0);
+        if (landed->principal)
+            find_used(world, &used, landed->principal, GK_USE_DEALT, hit->tags, 0);
         find_used(world, &used, hit->target.slot, GK_USE_TAKEN, hit->tags, 0);
     }
     spend_one_of_each(world, &used, effect, serial);

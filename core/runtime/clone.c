@@ -13,6 +13,7 @@
 #include "state/params_copy.h"
 #include "state/queue.h"
 #include "state/shares.h"
+#include "state/timer.h"
 #include "values/attribute.h"
 #include "values/contribution.h"
 #include "values/tag.h"
@@ -84,6 +85,24 @@ static void clone_body(gk_world *world, gk_index clone, gk_index original) {
     gk_give_body_traits(world, clone, &own);
 }
 
+static void clone_origin(gk_world *world, gk_index clone, gk_index original) {
+    gk_body_record model = *gk_body_of(world, original);
+    if (!model.owner && !model.owner_name && !model.life && !model.lent.size)
+        return;
+    gk_index body = gk_need_body(world, clone);
+    gk_index life =
+        gk_timer_start(world, GK_TIMER_LIFE, body, gk_entity_at(world, clone)->id,
+                       gk_timer_left(world, model.life), gk_timer_span(world, model.life));
+    gk_blob lent = gk_blob_copy(world, model.lent);
+    gk_body_record *record = gk_edit_body(world, body);
+    record->owner = model.owner;
+    record->owner_name = model.owner_name;
+    record->credit = model.credit;
+    record->credit_name = model.credit_name;
+    record->life = life;
+    record->lent = lent;
+}
+
 static gk_index running_passive(const gk_world *world, gk_index entity, gk_name ability) {
     GK_EACH (world, GK_CASTS, cast, gk_entity_at(world, entity)->casts)
         if (gk_cast_at(world, cast)->name == ability && gk_is_passive_cast(world, cast))
@@ -110,7 +129,9 @@ static bool goes_to_clone(gk_world *world, gk_index effect, const gk_linked_filt
         return false;
     if (own && ability && gk_starts_by_itself(ability))
         return !runs_anew(world, record->target, ability);
-    if (own && record->flags & GK_EFFECT_INNATE)
+    /* A summon has its loadout from its owner. */
+    if (record->flags & GK_EFFECT_INNATE &&
+        (own || record->source_id == gk_body_of(world, record->target)->owner))
         return true;
     return filter ? gk_picks(world, filter, effect) : gk_effect_left(world, effect) == GK_NEVER;
 }
@@ -165,6 +186,7 @@ void gk_outfit_clone(gk_world *world, gk_index clone, gk_index original,
         gk_post(world, GK_ON_SPAWNED, clone, archetype);
     gk_payload *pools = GK_SCRATCH(world, gk_payload, 1);
     pools->params = clone_attributes(world, clone, original);
+    clone_origin(world, clone, original);
     clone_body(world, clone, original);
     clone_tags_and_grants(world, clone, original);
     clone_ledger_and_effects(world, clone, original, effects);

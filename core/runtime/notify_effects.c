@@ -37,7 +37,8 @@ bool gk_deliver_hit(gk_world *world, const gk_hit *hit, uint32_t dealers, gk_pro
         gk_index effect = progress->effects.items[progress->effect++];
         const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
         gk_call call;
-        gk_call_init(&call, GK_CALL_DEALT, dealt ? hit->source : hit->target);
+        gk_call_init(&call, GK_CALL_DEALT,
+                     gk_entity_handle(world, gk_effect_at(world, effect)->target));
         call.name = hit->attribute;
         call.hit = hit;
         if (still_deals(world, effect))

@@ -63,6 +63,8 @@ void gk_migrate_effect_from(gk_world *world, gk_index effect, const gk_effect_ru
 gk_ticks gk_scripted_period(gk_world *world, gk_index effect);
 /* Captured values under current names, less those of no more use; `old` itself if none differs. */
 gk_params gk_current_captures(gk_world *world, const gk_effect_rule *rule, gk_params old);
+/* The same for what a missile or a summon keeps of its owner, in a new blob. */
+gk_blob gk_current_kept_values(gk_world *world, gk_params values);
 /* Puts what the effect has captured under current names, and drops what no longer applies. Returns
  * whether its rule wants a snapshot that it lacks. */
 bool gk_migrate_captures(gk_world *world, gk_index effect);

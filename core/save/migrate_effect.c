@@ -84,6 +84,12 @@ gk_params gk_current_captures(gk_world *world, const gk_effect_rule *rule, gk_pa
     return changed ? kept : old;
 }
 
+gk_blob gk_current_kept_values(gk_world *world, gk_params values) {
+    gk_effect_rule no_snapshots;
+    GK_ZERO(no_snapshots);
+    return gk_params_new(world, gk_current_captures(world, &no_snapshots, values));
+}
+
 bool gk_migrate_captures(gk_world *world, gk_index effect) {
     const gk_effect_rule *rule = gk_rule_of_effect(world, effect);
     gk_blob stored = gk_extra_of(world, effect)->captures;

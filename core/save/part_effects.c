@@ -70,7 +70,7 @@ static void encode_effect_extra(const gk_entity_encoder *encoder, gk_index effec
             world, effect,
             encoder->base->exported && gk_rule_of_effect(world, effect)->may_read_source);
     }
-    if (!source_is_written && encoder->base->members)
+    if (!source_is_written && encoder->base->exported)
         captures = gk_with_credit_left(world, effect, captures);
     gk_tags tags = {(const gk_name *)(const void *)gk_blob_text(world, extra->tags),
                     extra->tags.size / sizeof(gk_name)};

@@ -153,13 +153,6 @@ gk_saved_missile *gk_decode_missile_part(gk_decoder *decoder, gk_byte_reader *in
     return saved;
 }
 
-/* Under the current names of attributes. */
-static gk_blob current_cargo_values(gk_world *world, gk_params values) {
-    gk_effect_rule no_snapshots;
-    GK_ZERO(no_snapshots);
-    return gk_params_new(world, gk_current_captures(world, &no_snapshots, values));
-}
-
 static void build_missile(const gk_builder *builder, gk_index entity,
                           const gk_saved_missile *saved) {
     gk_world *world = builder->world;
@@ -177,7 +170,7 @@ static void build_missile(const gk_builder *builder, gk_index entity,
     size_t count = 0;
     for (const gk_saved_cargo *cargo = saved->cargo; cargo; cargo = cargo->next, count++) {
         items[count].effect = cargo->effect;
-        items[count].values = current_cargo_values(world, cargo->values);
+        items[count].values = gk_current_kept_values(world, cargo->values);
     }
     gk_replace_cargo(world, missile, items, count);
     gk_show_body(world, plain.body, NULL);
@@ -221,7 +214,7 @@ void gk_reload_missile_part(gk_world *world, gk_reload *reload, gk_index entity,
         items[count].effect = gk_current_name(&world->program, GK_KIND_EFFECT, old.effect);
         if (i && !items[count].effect)
             continue;
-        items[count++].values = current_cargo_values(world, gk_params_list(world, old.values));
+        items[count++].values = gk_current_kept_values(world, gk_params_list(world, old.values));
     }
     gk_replace_cargo(world, missile, items, count);
 }

@@ -30,7 +30,7 @@ static void encode_shot(const gk_entity_encoder *encoder, gk_index shot) {
                        extra->shot_duration == GK_NEVER ? 1 : (uint64_t)extra->shot_duration + 2);
     gk_encode_params(base, GK_SECTION_PARAMS, gk_params_list(world, extra->params));
     gk_params captures = gk_params_list(world, extra->captures);
-    if (!source && base->members)
+    if (!source && base->exported)
         captures = gk_with_credit_left(world, shot, captures);
     gk_encode_params(base, GK_SECTION_CAPTURES, gk_seen_captures(encoder->viewer, shot, captures));
     gk_tags tags = {(const gk_name *)(const void *)gk_blob_text(world, extra->tags),

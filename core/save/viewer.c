@@ -75,7 +75,9 @@ bool gk_sees_shot(const gk_viewer *viewer, gk_index shot) {
 }
 
 static bool is_seen_credit(const gk_viewer *viewer, const gk_param *capture) {
-    return capture->value.type == GK_TYPE_ENTITY && strcmp(capture->key, GK_KEPT_CREDIT) == 0 &&
+    return capture->value.type == GK_TYPE_ENTITY &&
+           (strcmp(capture->key, GK_KEPT_CREDIT) == 0 ||
+            strcmp(capture->key, GK_KEPT_PRINCIPAL) == 0) &&
            gk_id_in_view(viewer, capture->value.as.entity) &&
            gk_roster_living(viewer->world, capture->value.as.entity);
 }

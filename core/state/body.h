@@ -11,6 +11,12 @@ static inline const gk_body_record *gk_body_of(const gk_world *world, gk_index e
     return gk_body_at(world, gk_entity_at(world, entity)->body);
 }
 
+/* The id at the top of its chain of owners, which may be its own, or of one that is gone. */
+static inline uint64_t gk_credit_id_of(const gk_world *world, gk_index entity) {
+    uint64_t credit = gk_body_of(world, entity)->credit;
+    return credit ? credit : gk_entity_at(world, entity)->id;
+}
+
 static inline gk_point gk_facing_of(const gk_body_record *body) {
     return body->has_turned ? body->facing : gk_point_of(1, 0, 0);
 }

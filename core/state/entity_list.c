@@ -174,6 +174,7 @@ void gk_free_entity_record(gk_world *world, gk_index entity) {
     gk_map_free(world, record->map);
     if (gk_missile_of(world, entity))
         gk_missile_free(world, gk_missile_of(world, entity));
+    gk_blob_free(world, gk_body_of(world, entity)->lent);
     if (record->body)
         gk_record_free(world, GK_BODIES, record->body);
     gk_record_free(world, GK_ENTITIES, entity);

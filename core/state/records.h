@@ -155,8 +155,10 @@ typedef struct gk_body_record {
     gk_point to, facing;
     uint64_t owner, credit; /* the ids of who summoned or launched it, and of that chain's top */
     uint64_t owner_name;    /* as for an effect's source */
-    uint32_t resizes;       /* not state: in the operation `resize_epoch` */
-    uint64_t resize_epoch;  /* not state */
+    uint64_t credit_name;
+    gk_blob lent;          /* captures; see values/lending.h */
+    uint32_t resizes;      /* not state: in the operation `resize_epoch` */
+    uint64_t resize_epoch; /* not state */
 } gk_body_record;
 
 #define GK_PIERCES_ALL UINT32_MAX

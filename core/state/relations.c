@@ -1,7 +1,5 @@
 #include "state/relations.h"
 
-#include "state/body.h"
-
 static uint64_t key_of_teams(gk_name team, gk_name other) {
     return team < other ? (uint64_t)team << 32 | other : (uint64_t)other << 32 | team;
 }
@@ -36,14 +34,20 @@ gk_relation gk_relation_of_teams(const gk_world *world, gk_name team, gk_name ot
     return default_relation(team, other);
 }
 
+gk_relation gk_relation_now(const gk_world *world, gk_index entity, gk_index other) {
+    return gk_are_kin(world, entity, other)
+               ? GK_ALLY
+               : gk_relation_of_teams(world, gk_body_of(world, entity)->team,
+                                      gk_body_of(world, other)->team);
+}
+
 gk_relation gk_relation_between(gk_world *world, gk_index entity, gk_index other) {
     if (entity == other)
         return GK_ALLY;
     gk_track(world, entity, GK_SIGNAL_PART, GK_PART_TEAM);
     gk_track(world, other, GK_SIGNAL_PART, GK_PART_TEAM);
     gk_track(world, 0, GK_SIGNAL_PART, GK_PART_TEAM);
-    return gk_relation_of_teams(world, gk_body_of(world, entity)->team,
-                                gk_body_of(world, other)->team);
+    return gk_relation_now(world, entity, other);
 }
 
 static bool team_pair_before(const void *unused, const void *left, const void *right) {

@@ -2,7 +2,7 @@
 #ifndef GK_STATE_RELATIONS_H
 #define GK_STATE_RELATIONS_H
 
-#include "state/world.h"
+#include "state/body.h"
 
 typedef struct gk_team_pair {
     gk_name teams[2];
@@ -18,7 +18,15 @@ typedef struct gk_team_pairs {
 gk_team_pairs gk_list_relations(const gk_world *world);
 /* Either may be 0, for no team. */
 gk_relation gk_relation_of_teams(const gk_world *world, gk_name team, gk_name other);
-/* It notes the reads. */
+/* Whether two entities are on one team, or on none, and have the same top of their chains of
+ * owners. Those are allies, however their team stands to itself. */
+static inline bool gk_are_kin(const gk_world *world, gk_index entity, gk_index other) {
+    return gk_body_of(world, entity)->team == gk_body_of(world, other)->team &&
+           gk_credit_id_of(world, entity) == gk_credit_id_of(world, other);
+}
+
+/* The second also notes the reads. */
+gk_relation gk_relation_now(const gk_world *world, gk_index entity, gk_index other);
 gk_relation gk_relation_between(gk_world *world, gk_index entity, gk_index other);
 void gk_relate_teams(gk_world *world, gk_name team, gk_name other, gk_relation relation);
 /* Puts these in the place of all that there are. It sorts them. */

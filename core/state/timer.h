@@ -6,14 +6,14 @@
 #include "state/pool.h"
 #include "state/schedule.h"
 
-/* Ticks, then expiries and recharges, then waits and shots, then windows; in each, the oldest owner
- * first. A body's timers have its id for a serial. The two counters say nothing of each other, so
- * those go before the rest. */
+/* Ticks, then expiries and recharges, then waits and shots, then the ends of summons and windows;
+ * in each, the oldest owner first. A body's timers have its id for a serial. The two counters say
+ * nothing of each other, so those go before the rest. */
 static inline uint64_t gk_timer_order(gk_timer_kind kind, uint64_t serial) {
-    uint64_t rank = kind <= GK_TIMER_AURA     ? 0
-                    : kind == GK_TIMER_WINDOW ? 3
-                    : kind >= GK_TIMER_WAIT   ? 2
-                                              : 1;
+    uint64_t rank = kind <= GK_TIMER_AURA                              ? 0
+                    : kind == GK_TIMER_WINDOW || kind == GK_TIMER_LIFE ? 3
+                    : kind >= GK_TIMER_WAIT                            ? 2
+                                                                       : 1;
     uint64_t aged = kind != GK_TIMER_IMPACT && kind != GK_TIMER_LIFE && kind != GK_TIMER_GLIDE;
     return rank << 62 | aged << 61 | serial << 4 | (uint64_t)kind;
 }

@@ -56,10 +56,11 @@ typedef struct gk_indexes {
 typedef struct gk_landed_hit {
     gk_hit hit;
     gk_index attribute;
+    gk_index principal;  /* whom its source deals it for, or 0; see values/credit.h */
     bool harms;          /* as it was dealt, before interceptors and bounds */
     bool counted;        /* either party may have uses to spend */
     bool passed_on;      /* an interceptor made it */
-    uint32_t dealers;    /* how many of `reacting` are the source's */
+    uint32_t dealers;    /* how many of `reacting` are the source's or that one's */
     gk_indexes reacting; /* the effects whose on_dealt, and then those whose on_taken, it is for */
     gk_indexes awaiting; /* the casts that were waiting for it */
 } gk_landed_hit;

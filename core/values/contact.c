@@ -140,19 +140,24 @@ static void offer_contact(missile_sweep *sweep, gk_index body, double part) {
     sweep->best = entity;
 }
 
-static bool hits_team(const missile_sweep *sweep, gk_name team) {
+static bool hits_relation(gk_victims who, gk_relation relation) {
     static const gk_relation wanted[] = {GK_ENEMY, GK_ENEMY, GK_ALLY, GK_NEUTRAL};
+    return who >= GK_HITS_ANYONE ? who == GK_HITS_ANYONE : relation == wanted[who];
+}
+
+/* Whether it may hit any of them. Its own team may hold its kin. */
+static bool hits_team(const missile_sweep *sweep, gk_name team) {
     gk_victims who = sweep->rule->who;
-    if (who >= GK_HITS_ANYONE)
-        return who == GK_HITS_ANYONE;
-    return team == GK_MIXED_TEAMS ||
-           gk_relation_of_teams(sweep->world, sweep->body->team, team) == wanted[who];
+    return team == GK_MIXED_TEAMS || (who == GK_HITS_ALLIES && team == sweep->body->team) ||
+           hits_relation(who, gk_relation_of_teams(sweep->world, sweep->body->team, team));
 }
 
 static void offer_bystander(missile_sweep *sweep, gk_index body) {
     const gk_body_record *record = gk_body_at(sweep->world, body);
     if (gk_entity_at(sweep->world, record->entity)->id == sweep->body->owner ||
-        record->intangible || !hits_team(sweep, record->team))
+        record->intangible ||
+        !hits_relation(sweep->rule->who,
+                       gk_relation_now(sweep->world, sweep->body->entity, record->entity)))
         return;
     double part = part_to_meet(sweep, body);
     if (part <= gk_lesser(1, sweep->part) && may_hit(sweep->world, sweep->missile, record->entity))
@@ -284,10 +289,9 @@ bool gk_spares(gk_world *world, gk_index missile, gk_index target) {
     gk_victims who = gk_missile_named(world, record->name)->who;
     if (who != GK_HITS_ENEMIES && who != GK_HITS_ALLIES)
         return false;
-    gk_relation relation =
-        gk_entity_at(world, target)->id == body->owner
-            ? GK_ALLY
-            : gk_relation_of_teams(world, body->team, gk_body_of(world, target)->team);
+    gk_relation relation = gk_entity_at(world, target)->id == body->owner
+                               ? GK_ALLY
+                               : gk_relation_now(world, body->entity, target);
     return relation == (who == GK_HITS_ENEMIES ? GK_ALLY : GK_ENEMY);
 }
 

@@ -8,12 +8,16 @@
 #include "state/pool.h"
 #include "state/secrecy.h"
 #include "values/ability_value.h"
+#include "values/lending.h"
 #include "values/read_value.h"
 #include "values/source.h"
 
 static gk_value read_source(gk_world *world, const gk_linked_magnitude *amount, gk_index effect) {
+    gk_index source = gk_effect_at(world, effect)->source.slot;
     if (!gk_source_is_past(world, effect))
-        return gk_read_for_amount(world, effect, gk_effect_at(world, effect)->source.slot, amount);
+        return GK_RARELY(gk_may_borrow(world, source))
+                   ? gk_read_source_amount(world, effect, source, amount)
+                   : gk_read_for_amount(world, effect, source, amount);
     gk_value kept = amount->staged ? gk_kept_under(world, effect, amount->last_key) : gk_nil();
     return kept.type != GK_TYPE_NIL
                ? kept
@@ -91,6 +95,9 @@ static bool x_is_withheld(gk_world *world, const gk_linked_magnitude *amount, gk
     bool partial = gk_effect_is_partial(world, effect);
     if (amount->snapshot && partial)
         return true;
+    if (amount->kind == GK_MAGNITUDE_SOURCE &&
+        !gk_attribute_is_withheld(world, source, amount->attribute))
+        source = gk_lender_of(world, source, amount->attribute);
     if (amount->staged &&
         gk_lookup(world, amount->kind == GK_MAGNITUDE_TARGET ? record->target : source,
                   GK_KEY_PINNED, amount->attribute))

@@ -16,8 +16,9 @@ typedef struct tree_walk {
     gk_world *world;
     const gk_search *search;
     const gk_tree *tree;
-    gk_name team; /* of `of` */
-    gk_index own; /* the body of `of`, if that is not to be found by its team */
+    gk_name team;   /* of `of` */
+    gk_index own;   /* the body of `of`, if that is not to be found by its team */
+    bool sorts_kin; /* its team is not its own ally, so its kin stand otherwise than the rest */
     /* The last teams that were found to be wanted, and not to be */
     gk_name wanted, unwanted;
     size_t limit;    /* SIZE_MAX for none */
@@ -55,6 +56,7 @@ static void add_found(tree_walk *walk, gk_index entity, double square) {
 
 static bool learn_team(tree_walk *walk, gk_name team) {
     bool wanted = walk->search->who == GK_ANYONE ||
+                  (walk->search->who == GK_ALLY && walk->sorts_kin && team == walk->team) ||
                   gk_relation_of_teams(walk->world, walk->team, team) == walk->search->who;
     *(wanted ? &walk->wanted : &walk->unwanted) = team;
     return wanted;
@@ -72,6 +74,9 @@ static void consider_body(tree_walk *walk, gk_index body) {
     double square = gk_dot(way, way);
     if (square > walk->furthest || (record->intangible && !search->intangible) ||
         !gk_touches_region(&search->region, way, record->radius))
+        return;
+    if (walk->sorts_kin && record->team == walk->team &&
+        gk_are_kin(walk->world, search->of, record->entity) != (search->who == GK_ALLY))
         return;
     for (size_t i = 0; i < search->except.count; i++)
         if (search->except.items[i] == record->entity)
@@ -149,8 +154,10 @@ gk_indexes gk_find_entities(gk_world *world, const gk_search *search) {
     bool stops_early = search->limit && !asks_host && !(search->where && world->mode.tracking);
     gk_index own_body = search->who == GK_ANYONE ? 0 : gk_entity_at(world, search->of)->body;
     size_t limit = stops_early ? search->limit : SIZE_MAX;
-    tree_walk walk = {world,          search,         tree,  own->team, own_body,
-                      GK_MIXED_TEAMS, GK_MIXED_TEAMS, limit, GK_FOREVER};
+    bool sorts_kin =
+        search->who != GK_ANYONE && gk_relation_of_teams(world, own->team, own->team) != GK_ALLY;
+    tree_walk walk = {world,     search,         tree,           own->team, own_body,
+                      sorts_kin, GK_MIXED_TEAMS, GK_MIXED_TEAMS, limit,     GK_FOREVER};
     if (world->mode.tracking)
         track_search(world, search);
     world->found.count = 0;

@@ -8,14 +8,11 @@
 #include "values/context.h"
 #include "values/credit.h"
 #include "values/effect_origin.h"
+#include "values/lending.h"
 
 #include <stdio.h>
 
-typedef struct kept_key {
-    char text[sizeof GK_KEPT_SOURCE "value." + GK_MAX_NAME_LENGTH];
-} kept_key;
-
-static const char *key_to_keep(const gk_world *world, kept_key *key, gk_name name, gk_read read) {
+const char *gk_key_to_keep(const gk_world *world, gk_kept_key *key, gk_name name, gk_read read) {
     static const char *const starts[] = {GK_KEPT_SOURCE "value.", GK_KEPT_SOURCE "base.",
                                          GK_KEPT_SOURCE "bonus."};
     const char *text = gk_text_of(world, name);
@@ -47,6 +44,30 @@ GK_HOT gk_value gk_read_for_amount(gk_world *world, gk_index effect, gk_index en
     return gk_read_for_effect(world, effect, entity, amount->attribute, amount->read);
 }
 
+gk_value gk_read_of_source(gk_world *world, gk_index effect, gk_index source, gk_name attribute,
+                           gk_read read) {
+    gk_index lender = gk_lender_of(world, source, attribute);
+    gk_value lent = gk_lent_value(world, lender, attribute, read);
+    return lent.type != GK_TYPE_NIL ? lent
+                                    : gk_read_for_effect(world, effect, lender, attribute, read);
+}
+
+gk_value gk_read_source_amount(gk_world *world, gk_index effect, gk_index source,
+                               const gk_linked_magnitude *amount) {
+    gk_index lender = gk_lender_of(world, source, amount->attribute);
+    gk_value lent = gk_lent_value(world, lender, amount->attribute, amount->read);
+    return lent.type != GK_TYPE_NIL ? lent : gk_read_for_amount(world, effect, lender, amount);
+}
+
+gk_value gk_part_of_kept(gk_value value, gk_value base, gk_read read) {
+    gk_value bonus;
+    base = base.type == GK_TYPE_NIL ? value : base;
+    if (read != GK_READ_BONUS || !gk_is_numeric(value.type))
+        return read == GK_READ_BASE ? base : value;
+    return gk_difference(value, base, &bonus) ? bonus
+                                              : gk_number(gk_to_number(value) - gk_to_number(base));
+}
+
 bool gk_key_for_one_effect(const gk_world *world, gk_own_key *own, gk_name effect,
                            const char *key) {
     return snprintf(own->text, sizeof own->text, GK_KEPT_FOR_EFFECT "%s:%s",
@@ -70,8 +91,8 @@ gk_value gk_kept_under(gk_world *world, gk_index effect, const char *key) {
 }
 
 static gk_value kept_part(gk_world *world, gk_index effect, gk_name attribute, gk_read read) {
-    kept_key key;
-    gk_value value = gk_kept_under(world, effect, key_to_keep(world, &key, attribute, read));
+    gk_kept_key key;
+    gk_value value = gk_kept_under(world, effect, gk_key_to_keep(world, &key, attribute, read));
     /* A host's save may not tell integers from floats. */
     const gk_attribute_rule *rule = gk_attribute_named(world, attribute);
     gk_value fitted = value;
@@ -101,13 +122,8 @@ gk_value gk_kept_source_value(gk_world *world, gk_index effect, gk_name attribut
     gk_value part = kept_part(world, effect, attribute, read);
     if (part.type != GK_TYPE_NIL || read == GK_READ_VALUE)
         return part;
-    gk_value value = kept_part(world, effect, attribute, GK_READ_VALUE);
-    if (read == GK_READ_BASE || !gk_is_numeric(value.type))
-        return value;
-    gk_value base = kept_part(world, effect, attribute, GK_READ_BASE);
-    if (!gk_difference(value, base.type == GK_TYPE_NIL ? value : base, &part))
-        part = gk_number(gk_to_number(value) - gk_to_number(base));
-    return part;
+    return gk_part_of_kept(kept_part(world, effect, attribute, GK_READ_VALUE),
+                           kept_part(world, effect, attribute, GK_READ_BASE), read);
 }
 
 gk_params gk_kept_source_values(gk_world *world, gk_index effect) {
@@ -128,18 +144,13 @@ gk_value gk_source_value(gk_world *world, gk_index effect, gk_name attribute, gk
     if (kept.type != GK_TYPE_NIL)
         return kept;
     gk_index source = gk_living_entity(world, gk_effect_at(world, effect)->source);
-    return source ? gk_read_for_effect(world, effect, source, attribute, read)
+    return source ? gk_read_of_source(world, effect, source, attribute, read)
                   : gk_attribute_named(world, attribute)->base;
 }
 
-typedef struct kept_list {
-    gk_param *items;
-    size_t count;
-} kept_list;
-
-static void add_kept(gk_world *world, kept_list *list, gk_name name, gk_read read, gk_value value) {
-    kept_key key;
-    size_t length = strlen(key_to_keep(world, &key, name, read));
+void gk_add_kept(gk_world *world, gk_kept_list *list, gk_name name, gk_read read, gk_value value) {
+    gk_kept_key key;
+    size_t length = strlen(gk_key_to_keep(world, &key, name, read));
     gk_param param = {gk_scratch_text(&world->context, &world->scratch, key.text, length), value};
     if (length <= GK_MAX_NAME_LENGTH)
         list->items[list->count++] = param;
@@ -153,21 +164,21 @@ static gk_params values_of_source(gk_world *world, gk_index effect, gk_index sou
         reads = rule->source_reads;
     gk_names names = {NULL, 0};
     if (whole)
-        names = gk_names_under(world, source, GK_KEY_ATTRIBUTE);
-    kept_list list = {GK_SCRATCH(world, gk_param, reads.count + 2 * names.count), reads.count};
+        names = gk_attributes_as_source(world, source);
+    gk_kept_list list = {GK_SCRATCH(world, gk_param, reads.count + 2 * names.count), reads.count};
     for (size_t i = 0; i < reads.count; i++) {
         list.items[i].key = reads.items[i]->last_key;
-        list.items[i].value = gk_read_for_amount(world, effect, source, reads.items[i]);
+        list.items[i].value = gk_read_source_amount(world, effect, source, reads.items[i]);
     }
     for (size_t i = 0; i < names.count; i++) {
         gk_name name = names.items[i];
-        if (gk_attribute_is_withheld(world, source, name))
+        if (gk_attribute_is_withheld(world, gk_lender_of(world, source, name), name))
             continue;
-        gk_value value = gk_read_for_effect(world, effect, source, name, GK_READ_VALUE);
-        gk_value base = gk_read_for_effect(world, effect, source, name, GK_READ_BASE);
-        add_kept(world, &list, name, GK_READ_VALUE, value);
+        gk_value value = gk_read_of_source(world, effect, source, name, GK_READ_VALUE);
+        gk_value base = gk_read_of_source(world, effect, source, name, GK_READ_BASE);
+        gk_add_kept(world, &list, name, GK_READ_VALUE, value);
         if (!gk_values_equal(value, base))
-            add_kept(world, &list, name, GK_READ_BASE, base);
+            gk_add_kept(world, &list, name, GK_READ_BASE, base);
     }
     gk_params values = {list.items, list.count};
     return values;
@@ -183,7 +194,7 @@ static gk_params with_staged_reads(gk_world *world, gk_index effect,
         gk_params one = {item, 1};
         item->key = amount->last_key;
         item->value =
-            gk_read_for_amount(world, effect, gk_effect_at(world, effect)->source.slot, amount);
+            gk_read_source_amount(world, effect, gk_effect_at(world, effect)->source.slot, amount);
         values = gk_params_joined(world, values, one);
     }
     return with_staged_reads(world, effect, amount->offset_from,
@@ -211,7 +222,7 @@ gk_params gk_prepared_values(gk_world *world, gk_index effect) {
     if (source)
         values =
             with_ability_captures(world, effect, values_of_source(world, effect, source, true));
-    values = gk_with_credit_of(world, gk_body_of(world, source)->credit, values);
+    values = gk_with_owners_of(world, source, values);
     if (gk_effect_at(world, effect)->flags & GK_EFFECT_PREPARED)
         values = gk_params_joined(world, values, gk_kept_source_values(world, effect));
     gk_point origin;
@@ -228,21 +239,22 @@ gk_params gk_prepared_values(gk_world *world, gk_index effect) {
 gk_params gk_values_unlike(gk_world *world, gk_index effect, gk_index other, gk_names attributes) {
     gk_index source = gk_effect_at(world, effect)->source.slot;
     gk_linked_magnitudes reads = gk_rule_of_effect(world, effect)->source_reads;
-    kept_list list = {GK_SCRATCH(world, gk_param, reads.count + 2 * attributes.count), 0};
+    gk_kept_list list = {GK_SCRATCH(world, gk_param, reads.count + 2 * attributes.count), 0};
     for (size_t i = 0; i < reads.count; i++) {
         if (!reads.items[i]->staged)
             continue;
         list.items[list.count].key = reads.items[i]->last_key;
-        list.items[list.count++].value = gk_read_for_amount(world, effect, source, reads.items[i]);
+        list.items[list.count++].value =
+            gk_read_source_amount(world, effect, source, reads.items[i]);
     }
     for (size_t i = 0; i < attributes.count; i++) {
         gk_name name = attributes.items[i];
-        gk_value value = gk_read_for_effect(world, effect, source, name, GK_READ_VALUE);
-        if (gk_values_equal(value, gk_read_for_effect(world, other, source, name, GK_READ_VALUE)))
+        gk_value value = gk_read_of_source(world, effect, source, name, GK_READ_VALUE);
+        if (gk_values_equal(value, gk_read_of_source(world, other, source, name, GK_READ_VALUE)))
             continue;
-        add_kept(world, &list, name, GK_READ_VALUE, value);
-        add_kept(world, &list, name, GK_READ_BASE,
-                 gk_read_for_effect(world, effect, source, name, GK_READ_BASE));
+        gk_add_kept(world, &list, name, GK_READ_VALUE, value);
+        gk_add_kept(world, &list, name, GK_READ_BASE,
+                    gk_read_of_source(world, effect, source, name, GK_READ_BASE));
     }
     gk_params values = {list.items, list.count};
     return values;

@@ -9,6 +9,21 @@
 /* A cast keeps what one effect reads in its own way as "ability.for.<effect>:<the usual key>". */
 #define GK_KEPT_FOR_EFFECT "ability.for."
 
+typedef struct gk_kept_key {
+    char text[sizeof GK_KEPT_SOURCE "value." + GK_MAX_NAME_LENGTH];
+} gk_kept_key;
+
+typedef struct gk_kept_list {
+    gk_param *items;
+    size_t count;
+} gk_kept_list;
+
+const char *gk_key_to_keep(const gk_world *world, gk_kept_key *key, gk_name name, gk_read read);
+/* The list must have room. */
+void gk_add_kept(gk_world *world, gk_kept_list *list, gk_name name, gk_read read, gk_value value);
+/* `base` is nil where it equals the value. */
+gk_value gk_part_of_kept(gk_value value, gk_value base, gk_read read);
+
 typedef struct gk_own_key {
     char text[GK_MAX_NAME_LENGTH + 1];
 } gk_own_key;
@@ -32,6 +47,11 @@ gk_value gk_read_for_effect(gk_world *world, gk_index effect, gk_index entity, g
 /* The same for the part and the stage that an amount names. */
 gk_value gk_read_for_amount(gk_world *world, gk_index effect, gk_index entity,
                             const gk_linked_magnitude *amount);
+/* The same two for its source, which may borrow the attribute. See lending.h. */
+gk_value gk_read_of_source(gk_world *world, gk_index effect, gk_index source, gk_name attribute,
+                           gk_read read);
+gk_value gk_read_source_amount(gk_world *world, gk_index effect, gk_index source,
+                               const gk_linked_magnitude *amount);
 /* Nil if none was kept. */
 gk_value gk_kept_source_value(gk_world *world, gk_index effect, gk_name attribute, gk_read read);
 /* All that it has kept, in scratch memory, for another effect to carry. */

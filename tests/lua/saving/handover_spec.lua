@@ -5,7 +5,8 @@ local RULES = [[
   local function note(what) world.params[what] = (world.params[what] or 0) + 1 end
   effect "Cut" { instant = { { "health", add = -10 } } }
   effect "Bomb" { duration = 3, on_remove = function() note "bomb" end }
-  effect "Grip" { duration = math.huge, grants = "State.Held", on_remove = function() note "grip" end }
+  effect "Grip" { duration = math.huge, grants = "State.Held",
+    on_remove = function() note "grip" end }
   effect "Shove" { duration = 5, on_remove = function(fx) world.params.from = fx.origin.x end }
   missile "Shell" { speed = 10, who = "target", on_end = function(m)
     note "shell"
