@@ -148,12 +148,52 @@ TEST(a_group_needs_living_entities) {
         GK_OK);
 }
 
+static int removals;
+
+HOOK(count_removal) {
+    (void)hook_world, (void)call;
+    removals++;
+    return GK_OK;
+}
+
+TEST(a_group_arrives_at_a_position_and_is_withdrawn_without_its_handlers) {
+    gk_effect_def bomb = timed_effect("Bomb", 3);
+    bomb.on_remove = CALLS(count_removal);
+    define_effect(bomb);
+    load_rules();
+    removals = 0;
+    gk_entity mage = spawn(NULL), pet, arrived;
+    gk_point home = {1, 1, 0}, beside = {4, 5, 0}, entrance = {100, 0, 0};
+    assert_ok(gk_move_to(world, mage, home));
+    assert_ok(gk_summon(world, mage, 0, NULL, &pet));
+    assert_ok(gk_move_to(world, pet, beside));
+    assert_ok(gk_apply(world, pet, named("Bomb"), NULL, NULL));
+    gk_bytes bytes = export_with_summons(mage);
+    gk_import_options options = {0};
+    options.position = &entrance;
+    assert_ok(gk_import(world, bytes, &options, &arrived, NULL));
+    free((void *)bytes.data);
+    assert_ok(gk_withdraw_group(world, LIST(gk_entities, gk_entity, mage, pet)));
+    assert_false(gk_entity_valid(world, pet));
+    assert_int_equal(removals, 0);
+    gk_body_info body;
+    gk_relation relation;
+    pet = gk_entity_by_id(world, 4);
+    assert_ok(gk_describe_body(world, pet, &body));
+    assert_true(body.position.x == 103 && body.position.y == 4);
+    assert_ok(gk_relation_of(world, arrived, pet, &relation));
+    assert_int_equal(relation, GK_ALLY);
+    wait_for(3);
+    assert_int_equal(removals, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_copy_of_a_group_has_links_and_a_journal_of_its_own),
         SCENE_TEST(only_the_casts_that_arrive_unreplayable_are_lost),
         SCENE_TEST(a_move_that_runs_out_of_memory_changes_nothing),
         SCENE_TEST(nor_does_one_that_leaves_a_holder_behind),
+        SCENE_TEST(a_group_arrives_at_a_position_and_is_withdrawn_without_its_handlers),
         SCENE_TEST(a_group_needs_living_entities),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,7 +4,8 @@ local RULES = [[
   attribute "health" { pool = true, min = 0, max = 1000 }
   attribute "power" { base = 100 }
   attribute "armor" {}
-  effect "Hit" { tags = "Fire", instant = { { "health", add = { source = "power", scale = -0.1 } } } }
+  effect "Hit" { tags = "Fire",
+    instant = { { "health", add = { source = "power", scale = -0.1 } } } }
   effect "ByHook" { instant = { { "health", add = function(fx)
     return -(fx.source:get "power" + fx:read_source "power") / 10
   end } } }
