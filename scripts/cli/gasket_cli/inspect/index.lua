@@ -33,7 +33,7 @@ local text = require("gasket_cli.base.text")
 ---@field ordinal integer how many events have been heard in it
 ---@field unmarked number seconds of work since the last bookmark
 ---@field surveyed number when the ground was last looked over
----@field filtered? gasket_cli.Filtered
+---@field filtered? gasket_cli.Filtered[] the latest first
 ---@field ready integer the frame by which the first rules are loaded
 ---@field differed? integer the first frame whose hash is not the game's
 ---@field stopped? string why it can go no further

@@ -24,6 +24,7 @@ local HOSTS = { [ADDRESS] = true, localhost = true }
 
 local REASONS = {
   [200] = "OK",
+  [202] = "Accepted",
   [400] = "Bad Request",
   [403] = "Forbidden",
   [404] = "Not Found",

@@ -7,6 +7,7 @@ local text = require("gasket_cli.base.text")
 local answers = {}
 
 local RECAP_SECONDS, MOST_BLOWS = 10, 200
+local SEARCH_SECONDS, MOST_FILTERS = 0.1, 8
 
 ---@param compute fun(key: any): any
 ---@return table
@@ -76,7 +77,7 @@ local function count_by_sort(block, needs)
   return total
 end
 
----What the last filter found, since paging asks again and again.
+---What a recent filter has found, since paging asks again and again.
 ---@class gasket_cli.Filtered
 ---@field key string
 ---@field counts table<gasket_cli.Block, integer> of matches, in each block that is full
@@ -103,16 +104,26 @@ local function sure_parties(log, needs)
 end
 
 ---@param index gasket_cli.Index
+---@param key string
+---@return gasket_cli.Filtered
+local function recent_filter(index, key)
+  local recent, found = index.filtered or {}, { key = key, counts = {} }
+  for place = #recent, 1, -1 do
+    found = recent[place].key == key and table.remove(recent, place) or found
+  end
+  table.insert(recent, 1, found)
+  index.filtered, recent[MOST_FILTERS + 1] = recent, nil
+  return found
+end
+
+---@param index gasket_cli.Index
 ---@param asked table
 ---@param needs table
 ---@return gasket_cli.Block[] blocks that have every match
 ---@return table<gasket_cli.Block, integer> counts
 local function blocks_to_search(index, asked, needs)
   local log, key = index.log, (asked.kinds or "") .. "\n" .. (asked.q or "")
-  if not index.filtered or index.filtered.key ~= key then
-    index.filtered = { key = key, counts = {} }
-  end
-  local last = index.filtered --[[@as gasket_cli.Filtered]]
+  local last = recent_filter(index, key)
   if asked.id then
     return log.by_entity[query.member(index, asked).ref.id] or {}, last.counts
   elseif last.gathered_at ~= log.count then
@@ -139,13 +150,17 @@ function answers.log(session, asked)
     return needs[sort] and t >= from and t <= to
   end
   local near = asked.near and index.timeline:moment({ frame = asked.near })
-  local counts, total, earlier = {}, 0, 0
+  local counts, total, earlier, deadline = {}, 0, 0, session.now() + SEARCH_SECONDS
   for place, block in ipairs(blocks) do
     local is_within, count = block.from >= from and block.to <= to, 0
     if block.to >= from and block.from <= to then
-      count = is_within and (known[block] or count_by_sort(block, needs))
-        or #log:read(block, wanted)
-      known[block] = is_within and not block.lines and count or known[block]
+      local was_known = known[block]
+      count = is_within and (was_known or count_by_sort(block, needs)) or #log:read(block, wanted)
+      known[block] = is_within and not block.lines and count or was_known
+      -- Other requests get their turn, and the next one goes on from here.
+      if known[block] and not was_known and session.now() > deadline then
+        query.refuse(202, "the search is not finished; ask again")
+      end
     end
     counts[place], total = count, total + count
     if near and block.to < near.t then

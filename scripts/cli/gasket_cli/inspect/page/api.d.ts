@@ -30,6 +30,7 @@ export interface Routes {
   /**
    * Oldest first. `id` is either party, `kinds` has commas, `q` has words. Without `kinds`, minor
    * events are left out. `near` (a frame), in place of `offset`, gives the page around that moment.
+   * A long search answers with status 202 until it has been asked often enough to finish.
    */
   "api/log": {
     query: Range & Paged & { id?: number; kinds?: string; q?: string; near?: number };

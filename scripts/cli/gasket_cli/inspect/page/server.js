@@ -11,6 +11,9 @@ export function queryString(fields) {
   return new URLSearchParams(given).toString();
 }
 
+/** @type {Map<string, any>} */
+const lastAsked = new Map();
+
 /**
  * @template {keyof Routes} R
  * @param {R} route
@@ -18,10 +21,13 @@ export function queryString(fields) {
  * @returns {Promise<Routes[R]["reply"]>}
  */
 export async function get(route, query) {
+  lastAsked.set(route, query);
   const response = await fetch(`${route}?${queryString(query)}`).catch(() => {
     throw new Unreachable("The inspector's server does not answer.");
   });
   const reply = await response.json().catch(() => undefined);
+  // A search that has been typed over is not worth finishing.
+  if (response.status === 202) return get(route, lastAsked.get(route));
   if (response.ok && reply) return reply;
   throw new Error(reply?.error ?? `The server answered ${response.status}.`);
 }
