@@ -17,7 +17,6 @@ Grid.__index = Grid
 
 Grid.MOST_MIB = 32
 local MOST_CELLS, LAST_ROW, LAST_COLUMN = 1000000, 1048576, 16384
-local TOO_MANY = "the sheet is larger than the limit of 1,000,000 cells"
 
 ---Stops reading, with a cause that `Grid.attempt` returns.
 ---@param cause string
@@ -55,6 +54,13 @@ function Grid.check_place(row, column)
   end
 end
 
+---@param count integer
+function Grid.check_size(count)
+  if count > MOST_CELLS then
+    Grid.refuse "the sheet is larger than the limit of 1,000,000 cells"
+  end
+end
+
 ---Many cells can share one long text, so a small file can hold a great deal.
 ---@private
 ---@param size integer
@@ -83,9 +89,7 @@ function Grid:put(number, column, text, is_number)
   end
   row[column], row.numeric[column] = text, is_number or nil
   self.width, self.height = math.max(self.width, column), math.max(self.height, number)
-  if self.width * #self.rows > MOST_CELLS then
-    Grid.refuse(TOO_MANY)
-  end
+  Grid.check_size(self.width * #self.rows)
 end
 
 ---@param range gasket.Range
@@ -119,9 +123,7 @@ function Grid:finish()
     local down = math.max(0, math.min(range[3], self.height) - range[1] + 1)
     local area = down * math.max(1, math.min(range[4], self.width) - range[2] + 1)
     covered = covered + area
-    if covered > MOST_CELLS then
-      Grid.refuse(TOO_MANY)
-    end
+    Grid.check_size(covered)
     self:count_text(area * #(first and first[range[2]] or ""))
     -- LibreOffice keeps what was in them before the merge.
     self:each_covered(range, function(row, column)

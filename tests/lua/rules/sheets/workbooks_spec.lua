@@ -175,6 +175,8 @@ with_libraries("a workbook", function()
     refused(workbooks.zip(parts, { ["xl/data.xml"] = 33 * 1024 * 1024 }), "limit of 32 MiB")
     refused(workbooks.zip(parts, { ["xl/data.xml"] = 100 }), "does not expand to its stated size")
     refused(made(row('<c r="XFD1"><v>1</v></c>') .. row(1):rep(70)), "limit of 1,000,000 cells")
+    -- The first cell is damaged, so this must be found before any is read.
+    refused(made('<c r="?"/>' .. ("<v>1</v>"):rep(1000001)), "limit of 1,000,000 cells")
     local merges = ('<mergeCell ref="A1:A900000"/>'):rep(2)
     refused(
       made(row("a") .. row('<c r="A900000"><v>1</v></c>'), { merges = merges }),

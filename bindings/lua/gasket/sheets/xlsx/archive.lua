@@ -118,7 +118,6 @@ function Archive:has(name)
   return self.parts[words.lower(name)] ~= nil
 end
 
----@private
 ---@param name string
 ---@return string
 function Archive:expand(name)

@@ -16,7 +16,7 @@ local place_of, quote = structure.place_of, words.quote
 ---@field from_1904? boolean
 
 local BOOLEANS = { ["0"] = "FALSE", ["1"] = "TRUE", ["false"] = "FALSE", ["true"] = "TRUE" }
-local MOST_TABS_NAMED = 20
+local MOST_TABS_NAMED, TAG_END = 20, (">"):byte()
 
 ---@param tabs gasket.Tab[]
 ---@return string
@@ -41,6 +41,19 @@ local function tab_named(tabs, wanted)
   return Grid.refuse(cause) --[[@as gasket.Tab]]
 end
 
+---Parsing a million cells takes seconds, and counting their values does not.
+---@param archive gasket.Archive
+---@param tab gasket.Tab
+local function check_count_of_values(archive, tab)
+  local xml, count = archive:expand(tab.part), 0
+  local at = xml:find("</v>", 1, true)
+  while at do
+    count = count + (xml:byte(at - 1) == TAG_END and 0 or 1)
+    at = xml:find("</v>", at + 4, true)
+  end
+  Grid.check_size(count)
+end
+
 ---Taking the first of several would let a cover sheet, or a dragged tab, change the rules.
 ---@param archive gasket.Archive
 ---@param tabs gasket.Tab[]
@@ -58,6 +71,7 @@ local function only_tab(archive, tabs)
       end
       used = tab
     end
+    check_count_of_values(archive, tab)
     archive:parse(tab.part, { open = { v = note_value, is = note_value, f = note_value } })
   end
   return used or visible[1] or tabs[1]
@@ -204,6 +218,7 @@ return function(bytes, wanted)
   local parts, tabs = contents.parts, contents.tabs
   local book = { archive = archive, strings = {}, formats = {}, from_1904 = contents.from_1904 }
   local tab = wanted and tab_named(tabs, wanted) or only_tab(archive, tabs)
+  check_count_of_values(archive, tab)
   if parts.sharedStrings then
     read_strings(book, parts.sharedStrings)
   end
