@@ -125,6 +125,24 @@ local function join_trials(parts, paths)
   return merged
 end
 
+---@param parts table[] batches
+---@param options table
+---@return integer exit_code
+local function join_and_show(parts, options)
+  local paths = options.parts
+  if parts[1].question == "test" then
+    local merged = join_trials(parts, paths)
+    for _, suite in ipairs(merged.suites) do
+      view_trial.suite(suite, options)
+    end
+    return view_trial.total(merged, options)
+  elseif options.strict or options.junit then
+    failure.usage("--strict and --junit go with the parts of a test")
+  end
+  local merged = join(parts, paths)
+  return (merged.question and study_command.show or view_batch)(merged, options)
+end
+
 ---@param options table
 ---@return integer exit_code
 return function(options)
@@ -141,15 +159,12 @@ return function(options)
       failure.raise("answers another question than " .. paths[1], path)
     end
   end
-  if parts[1].question == "test" then
-    local merged = join_trials(parts, paths)
-    for _, suite in ipairs(merged.suites) do
-      view_trial.suite(suite, options)
-    end
-    return view_trial.total(merged, options)
-  elseif options.strict or options.junit then
-    failure.usage("--strict and --junit go with the parts of a test")
+  -- Parts that each add up may still not fit together, or have damage that only showing them meets.
+  local ok, outcome = pcall(join_and_show, parts, options)
+  if ok then
+    return outcome
+  elseif type(outcome) == "string" and not failure.is_interrupt(outcome) then
+    failure.raise("a part is damaged, among " .. table.concat(paths, ", "))
   end
-  local merged = join(parts, paths)
-  return (merged.question and study_command.show or view_batch)(merged, options)
+  error(outcome, 0)
 end
