@@ -133,9 +133,9 @@ static gk_value link_radius(const gk_linker *linker, gk_value radius) {
     if (radius.type == GK_TYPE_NIL)
         return radius;
     double size =
-        gk_to_number(gk_link_value(linker, "it", radius, GK_TYPE_NUMBER, GK_ROUND_NEAREST));
+        gk_to_number(gk_link_value(linker, "a radius", radius, GK_TYPE_NUMBER, GK_ROUND_NEAREST));
     if (size < 0 || size > GK_MAX_COORDINATE)
-        gk_mistake(linker, GK_ERROR_ARGUMENT, "it must be from 0 to %.0f", GK_MAX_COORDINATE);
+        gk_mistake(linker, GK_ERROR_ARGUMENT, "a radius must be from 0 to %.0f", GK_MAX_COORDINATE);
     return gk_number(size + 0.0);
 }
 

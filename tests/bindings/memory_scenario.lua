@@ -25,6 +25,14 @@ end }
 archetype "Hero" { attributes = { "power", "might", "health" }, abilities = { "Jab" },
   params = { log = {} } }
 ]]
+RULES = RULES
+  .. [[
+missile "Dart" { speed = 9, on_hit = function(m) m:summon("Hero", { duration = 1 }) end }
+ability "Throw" { values = { darts = 1 }, description = "{darts}", activate = function(cast)
+  local dart = cast:launch("Dart", cast:select({ radius = 9, who = "enemy" })[1])
+  cast:wait_any { landed = { ended = dart }, timeout = cast:get("darts") }
+end }
+]]
 local OLD, NEW = RULES:gsub("BONUS", "1"), (RULES:gsub("BONUS", "2"))
 
 local host = {
@@ -55,6 +63,15 @@ local function play_shared()
   assert(room:spawn():get "luck" == 6)
 end
 
+local function throw(world)
+  local thrower = assert(world:spawn("Hero", { team = "us", position = { 0, 0 } }))
+  assert(world:spawn("Hero", { team = "them", position = { 3, 0 } }))
+  assert(thrower:tooltip "Throw" == "1")
+  assert(thrower:activate("Throw", { free = true }))
+  assert(world:import(assert(world:export(assert(thrower:group())))))
+  world:update(0.5)
+end
+
 function scenario.new_world()
   shared, room = gasket.rules { host = host }, nil
   return gasket.world { seed = 1, host = host }
@@ -80,6 +97,7 @@ function scenario.play(world)
   world:update(3)
   hero, foe = find(world)
   assert(hero:destroy())
+  throw(world)
   assert(world:load_rules("luck.lua", FURTHER))
   play_shared()
   return tostring(foe:explain "health") .. world:hash()

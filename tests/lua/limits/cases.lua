@@ -55,6 +55,45 @@ end)
 case("a tag's parts", 16, "16", function(n, e)
   return e:add_tag("A" .. (".A"):rep(n - 1))
 end)
+case("things that one wait is for", 64, "64", function(n, e, world)
+  world:define("ability", "Listen", {
+    activate = function(cast)
+      cast:wait_any(filled(n, "key", { event = "Go" }))
+    end,
+  })
+  return e:activate("Listen", { free = true })
+end)
+case("keyed grants", 1024, "1024", function(n, e)
+  for index = 1, n do
+    e:grant("Flutter", { key = "key" .. index })
+  end
+  return true
+end)
+case("the name of a value", 200, "200", function(n, _, world)
+  return world:define("ability", "Named", { values = { [name(n)] = 1 } })
+end)
+case("magnitudes inside one another", 8, "8", function(n, _, world)
+  local amount = { source = "total" }
+  for _ = 2, n do
+    amount = { source = "total", scale = amount }
+  end
+  return world:define("effect", "Deep", { instant = { { "total", add = amount } } })
+end)
+case("a coordinate", 1e12, "1000000000000", function(n, e)
+  return e:move_to(n, 0)
+end)
+case("a radius", 1e12, "radius", function(n, _, world)
+  return world:spawn(nil, { radius = n })
+end)
+case("relations between teams", 10000, "10000", function(n, _, world)
+  for index = 1, n do
+    world:set_relation("us", "team" .. index, "ally")
+  end
+  return true
+end)
+case("a recharge rate", 1000, "1000", function(n, _, world)
+  return world:define("ability", "Quick", { cooldown = 1, recharge_rate = n })
+end)
 case("a query's nesting", 16, "16", function(n, e)
   return not e:has(nested(n - 1))
 end)

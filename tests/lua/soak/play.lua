@@ -1,6 +1,7 @@
 -- Plays as many hours as the argument says, and prints after each: the deaths so far, the size of a
 -- save in bytes, and the KiB that Lua and the whole process hold.
 local gasket = require "gasket"
+local report = require "tests.lua.soak.report"
 
 local FIGHTERS, STEP = 4, 5
 local RULES = assert(io.open "tests/lua/soak/rules.lua"):read "*a"
@@ -23,10 +24,7 @@ local world = gasket.world {
   end,
 }
 assert(world:load_rules "rules.lua")
-world:on("error", function(message)
-  io.stderr:write(message, "\n")
-  os.exit(1)
-end)
+world:on("error", report.fail)
 world:on("destroyed", function()
   deaths = deaths + 1
 end)
@@ -61,22 +59,10 @@ local function play_ten_minutes()
   assert(world:reload())
 end
 
-local function resident_kib()
-  local status = assert(io.open "/proc/self/status")
-  local kib = status:read("*a"):match "VmRSS:%s*(%d+)"
-  status:close()
-  return kib
-end
-
 for _ = 1, tonumber(arg[1]) do
   for _ = 1, 6 do
     play_ten_minutes()
     collectgarbage()
   end
-  local saved = world:save()
-  assert(world:restore(saved))
-  collectgarbage()
-  collectgarbage()
-  local report = "deaths=%d save_bytes=%d lua_kib=%.0f process_kib=%s"
-  print(report:format(deaths, #saved, collectgarbage "count", resident_kib()))
+  report.print(world, deaths)
 end
