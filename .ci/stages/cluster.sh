@@ -13,7 +13,10 @@ in_tarantool() {
 }
 
 # Each of these spends much of its time waiting for processes, so two run at once.
-in_tarantool tests/cluster/moves.lua >"$outside/moves.txt" 2>&1 &
+(
+    in_tarantool tests/cluster/moves.lua
+    in_tarantool tests/cluster/outages.lua
+) >"$outside/moves.txt" 2>&1 &
 moves=$!
 status=0
 (
@@ -27,7 +30,7 @@ status=0
     expect_output "clients a core" in_tarantool examples/cluster/bench.lua 0.5
 ) &
 wait $! || status=1
-step "Moves"
+step "Moves and outages"
 wait $moves || status=1
 cat "$outside/moves.txt"
 exit $status

@@ -86,7 +86,20 @@ function game.actions.approach(e, other, world)
 end
 function game.actions.unsendable(e)
   e:add_base("gold", 1)
-  return e
+  return print
+end
+function game.actions.keep(e, value)
+  e.params.kept = value
+  return e.params.kept
+end
+function game.actions.try(e, ability)
+  return e:activate(ability)
+end
+function game.actions.stop(e)
+  e:casts()[1]:cancel()
+end
+function game.actions.pet(e, name)
+  e:summon("Wolf", { name = name })
 end
 
 local probes = {}

@@ -61,8 +61,27 @@ support.run({ "a", "b", "c" }, function(rig)
     fails("not a price", players.a.act, players.a, "buy", -5)
     fails("fly: there is no such action", players.a.act, players.a, "fly")
     rig:probe("a", "lose", { operation = "act" })
-    fails("unsendable: ", players.a.act, players.a, "unsendable")
+    fails("unsendable: it was carried out", players.a.act, players.a, "unsendable")
     gold.a = gold.a + 1
+    buy "a"
+  end)
+
+  case("plain data goes into params and comes back, and so does a reason", function()
+    local ada = players.a
+    local bag = { list = { 1, nil, 3 }, [7] = false, deep = { {} }, big = 2 ^ 50, text = "a\0b" }
+    same(bag, ada:act("keep", bag))
+    same(nil, getmetatable(ada:act("keep", bag).deep))
+    same(false, ada:act("keep", false))
+    same("nil", type(ada:act "keep"))
+    same(ada:act("try", "Dig"), ada:watch():casts()[1].id)
+    rig:probe("a", "lose", { operation = "act" })
+    local cast, reason = ada:act("try", "Dig")
+    same({ "nil", "string" }, { type(cast), type(reason) })
+    ada:act "stop"
+    bag.bag = bag
+    fails("keep: its argument cannot be sent: a table holds itself", ada.act, ada, "keep", bag)
+    fails("keep: its argument cannot be sent", ada.act, ada, "keep", { print })
+    fails("unsupported Lua type", client.move_player, client, print, "a1")
     buy "a"
   end)
 
@@ -141,6 +160,24 @@ support.run({ "a", "b", "c" }, function(rig)
     expect_everywhere(1)
   end)
 
+  case("rules that lack a definition, or whose hooks fail, reach no server", function()
+    local function refused(words, text, options)
+      fails(words, client.publish, client, { ["rules.lua"] = text }, options)
+    end
+    refused(
+      'would lose ability "Vigil"',
+      (support.RULES:gsub(', "Vigil"', ""):match '^(.*)ability "Vigil"')
+    )
+    refused('would lose on "', (support.RULES:gsub('on%("event".-end%)', "")))
+    local broken = 'attribute "luck" { derive = function(e) return e.params.charm.luck end }\n'
+    refused('attribute "luck": derive', support.RULES .. broken, { force = true })
+    refused(
+      'attribute "luck": derive',
+      support.RULES .. broken .. 'archetype "Cat" { attributes = { "luck" } }'
+    )
+    expect_everywhere(1)
+  end)
+
   local edition = 1
   case("new rules reach every server, whoever is killed half way", function()
     for _, point in ipairs { { "router", "editions" }, { "b", "state" } } do
@@ -215,11 +252,35 @@ support.run({ "a", "b", "c" }, function(rig)
     end
   end)
 
+  case("a rename needs no force, but to forget the old name does", function()
+    local files = with_wage(wage)
+    local function publish(text, options)
+      return client:publish({ ["rules.lua"] = files["rules.lua"] .. text }, options)
+    end
+    local charmed = [[
+      attribute "luck" { derive = function(e) return e.params.charm.luck end }
+      archetype "Cat" { attributes = { "luck" }, params = { charm = { luck = 1 } } }
+    ]]
+    publish(charmed .. 'effect "Old" { duration = 1 }')
+    publish(charmed .. 'effect "New" { duration = 1, renamed_from = "Old" }')
+    fails('would lose effect "Old"', publish, charmed .. 'effect "New" { duration = 1 }')
+    publish(
+      'attribute "odd" { derive = function() error "no" end }',
+      { force = true, trial = false }
+    )
+    expect_everywhere(publish("", { force = true }))
+  end)
+
   case("mistaken requests name their cause", function()
     fails("no server has joined as d", client.move_world, client, "a1", "d")
     fails("no server has a world called z", client.move_player, client, "on a", "z")
     fails("the name of a player", client.login, client, 7, "a1")
     fails("the name is in use", client.login, client, "boar 1", "a1")
+    fails("the name of a world", client.login, client, "new", nil)
+    for _, name in ipairs { "typo", "boar 1" } do
+      fails("no player called " .. name, client.move_player, client, name, "a1")
+      fails("no player called " .. name, client.move_player, client, name, nil)
+    end
     buy "a"
   end)
 

@@ -1,6 +1,7 @@
 -- For gateways and tools: the router's calls, and a session for each player. Every call repeats
 -- until it is answered, and raises if it is refused or `patience` runs out.
 local Edition = require "cluster.edition"
+local data = require "cluster.data"
 local gasket = require "gasket"
 local node = require "cluster.node"
 
@@ -47,10 +48,12 @@ function Client:ask(operation, request)
 end
 
 ---@param files table<string, string>
----@param options? { force?: boolean }
+---@param options? { force?: boolean, trial?: boolean }
 ---@return integer edition
 function Client:publish(files, options)
-  return self:ask("publish", { files = files, force = options and options.force }).edition
+  options = options or {}
+  local request = { files = files, force = options.force, trial = options.trial }
+  return self:ask("publish", request).edition
 end
 
 ---@param world string
@@ -63,6 +66,14 @@ end
 ---@param world? string None logs the player out.
 function Client:move_player(player, world)
   self:ask("move", { kind = "player", name = player, to = world })
+end
+
+---Forgets a server whose disk is lost, and its worlds. Its players are logged out, as they were
+---when they last logged in or moved. A server with an empty folder may then take its name.
+---@param server string
+---@return { worlds: string[], players: string[] } lost
+function Client:give_up(server)
+  return self:ask("give_up", { server = server })
 end
 
 ---@param server? string The router's, by default.
@@ -81,10 +92,10 @@ function Client:status(server)
 end
 
 ---@param player string
----@param world string Where to put a player who is in none.
+---@param world string For a new player, or one who cannot go back to where they were.
 ---@return cluster.Session
 function Client:login(player, world)
-  self:ask("move", { kind = "player", name = player, to = world, unless_placed = true })
+  self:ask("move", { kind = "player", name = player, to = world, is_login = true })
   local id = self:ask("session", {}).session
   return setmetatable({ client = self, player = player, id = id, inputs = 0 }, Session)
 end
@@ -105,26 +116,31 @@ function Session:ask(operation, request)
     if place then
       request.world, request.server = place.world, place.server
       answer, cause, final = node.call(place.address, client.password, operation, request)
+      cause = cause and not final and ("server %s: %s"):format(place.server, cause) or cause
     end
     self.place = (answer or final) and place or nil
     return answer, cause, final
   end)
 end
 
----Runs one of the game's actions exactly once, and returns its result when that is in the log.
+---Runs one of the game's actions exactly once, and returns its results when that is in the log.
 ---@param action string
 ---@param arguments? any
----@return any
+---@return any ...
 function Session:act(action, arguments)
   assert(not self.acting, "a session takes one action at a time")
+  local is_data, bytes = pcall(data.pack, arguments)
+  if not is_data then
+    error(("%s: its argument cannot be sent: %s"):format(action, bytes), 0)
+  end
   self.acting, self.inputs = true, self.inputs + 1
-  local input = { session = self.id, number = self.inputs, action = action, arguments = arguments }
+  local input = { session = self.id, number = self.inputs, action = action, arguments = bytes }
   local ok, outcome = pcall(self.ask, self, "act", input)
   self.acting = false
   if not ok or outcome.failure then
     error(ok and outcome.failure or outcome, 0)
   end
-  return outcome.result
+  return data.unpack(outcome.result)
 end
 
 ---Waits for the next tick, and returns the player in `session.world`, a mirror. That is a new

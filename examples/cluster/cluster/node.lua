@@ -124,16 +124,18 @@ local connections = {}
 ---@param password string
 ---@param operation string
 ---@param request table
+---@param timeout? number
 ---@return table? answer
 ---@return string? cause
 ---@return boolean? final Asking again will not help.
-function node.call(address, password, operation, request)
+function node.call(address, password, operation, request, timeout)
   local key = password .. "@" .. address
   local connection = connections[key]
     or net_box.connect(address, { user = USER, password = password, wait_connected = false })
   connections[key] = connection
   local arguments = { operation, request }
-  local ok, reply = pcall(connection.call, connection, ENTRY, arguments, { timeout = ATTEMPT })
+  local ok, reply =
+    pcall(connection.call, connection, ENTRY, arguments, { timeout = timeout or ATTEMPT })
   if ok then
     return reply.answer, reply.cause, reply.final
   elseif not connection:is_connected() and connections[key] == connection then
@@ -141,7 +143,7 @@ function node.call(address, password, operation, request)
     connection:close()
   end
   local cause = ("%s: %s"):format(address, tostring(reply))
-  return nil, cause, cause:find "Incorrect password" ~= nil
+  return nil, cause, (cause:find "Incorrect password" or cause:find "unsupported Lua type") ~= nil
 end
 
 ---Repeats an attempt until it has an answer. It raises for a final cause, or when time is up.

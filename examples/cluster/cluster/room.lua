@@ -1,5 +1,6 @@
 -- One world on a server, with its recording in the space `log`, and its clients' feeds.
 -- A recording starts with a save and the rules, so a checkpoint is just a new recording.
+local data = require "cluster.data"
 local digest = require "digest"
 local gasket = require "gasket"
 local log = require "log"
@@ -153,7 +154,7 @@ end
 ---Carries out an input, unless it has been. The last one is noted in the player's params, so the
 ---note is logged in the same row as its effects, and goes wherever the player goes.
 ---@param e gasket.Entity
----@param input { session: integer, number: integer, action: string, arguments?: any }
+---@param input { session: integer, number: integer, action: string, arguments: string }
 ---@return table outcome
 function Room:act(e, input)
   local note = e.params.last_input
@@ -171,15 +172,25 @@ function Room:act(e, input)
       e.params.last_input = note
     end
   end
-  local ok, cause = pcall(function()
-    local action = self.game.actions[input.action] or error("there is no such action", 0)
-    outcome.result = action(e, input.arguments, self.world)
-    note_outcome()
-  end)
-  if not ok then
-    outcome.result, outcome.failure = nil, ("%s: %s"):format(input.action, cause):sub(1, 4096)
+  local function note_result(...)
+    outcome.result = data.pack(...)
     note_outcome()
   end
+  local function finish(ok, ...)
+    local cause = ...
+    if ok then
+      ok, cause = pcall(note_result, ...)
+      cause = ok or "it was carried out, but its result cannot be sent: " .. tostring(cause)
+    end
+    if not ok then
+      outcome.result, outcome.failure = nil, ("%s: %s"):format(input.action, cause):sub(1, 4096)
+      note_outcome()
+    end
+  end
+  finish(pcall(function()
+    local action = self.game.actions[input.action] or error("there is no such action", 0)
+    return action(e, data.unpack(input.arguments), self.world)
+  end))
   return outcome
 end
 

@@ -9,7 +9,7 @@ local node = require "cluster.node"
 
 ---@class cluster.Game
 ---@field enter fun(world: gasket.World, player: string) Spawns a new player, with that name.
----@field actions table<string, fun(e: gasket.Entity, arguments: any, world: gasket.World): any>
+---@field actions table<string, fun(e: gasket.Entity, arguments: any, world: gasket.World): ...>
 ---@field populate? fun(world: gasket.World, name: string)
 ---@field attach? fun(world: gasket.World, name: string)
 ---@field tick? fun(world: gasket.World, name: string)
@@ -62,10 +62,14 @@ end
 function put.player(move)
   local world = touch(move.place).world
   if move.parcel then
-    local e, cause = world:import(move.parcel, { missing = "drop" })
-    return e or error(cause, 0)
+    local e, report = world:import(move.parcel, { missing = "drop" })
+    for _, warning in ipairs(e and report.warnings or {}) do
+      log.warn("%s, in %s: %s", move.name, move.place, warning)
+    end
+    return e or error(report, 0)
+  elseif world:find(move.name) then
+    error("the name is in use in " .. move.place, 0)
   end
-  assert(not world:find(move.name), "the name is in use")
   local ok, cause = pcall(game.enter, world, move.name)
   local e = world:find(move.name)
   if e and not ok then
@@ -313,6 +317,8 @@ function server.start(options)
   node.serve(function(operation, request)
     if request.server ~= options.name then
       return nil, ("this is %s, not %s"):format(options.name, request.server)
+    elseif operation == "ping" then
+      return {}
     end
     local handle = operations[operation] or error("no such operation: " .. tostring(operation), 0)
     return submit(handle, request, operation == "watch")
