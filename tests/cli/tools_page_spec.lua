@@ -34,6 +34,7 @@ describe("the manual", function()
   after_each(desk.close)
 
   for _, path in ipairs {
+    "docs/tutorial.md",
     "docs/tools.md",
     "docs/scenarios.md",
     "docs/fights.md",
