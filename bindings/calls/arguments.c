@@ -2,15 +2,16 @@
 #include "calls/calls.h"
 
 /* A signature has a letter for each argument; gkl_push_argument says what they mean. */
-static const char *gkl_notice_signature(const gkl_callback *callback, gk_notice notice) {
-    switch (notice) {
+static const char *gkl_notice_signature(const gkl_callback *callback, const gk_call *call) {
+    switch (call->notice) {
     case GK_ON_ATTRIBUTE:
         return callback->is_listener ? "envoh" : "evoh";
     case GK_ON_TAG:
         return "env";
     case GK_ON_SPAWNED:
-    case GK_ON_DESTROYED:
         return "e";
+    case GK_ON_DESTROYED:
+        return call->value.type == GK_TYPE_NIL ? "e" : "ev";
     case GK_ON_HIT:
         return "h";
     case GK_ON_EFFECT_REMOVED:
@@ -36,7 +37,7 @@ static const char *gkl_notice_signature(const gkl_callback *callback, gk_notice 
 static const char *gkl_signature(const gkl_callback *callback, const gk_call *call) {
     switch (call->kind) {
     case GK_CALL_NOTICE:
-        return gkl_notice_signature(callback, call->notice);
+        return gkl_notice_signature(callback, call);
     case GK_CALL_DERIVE:
     case GK_CALL_GET:
         return "e";

@@ -30,6 +30,9 @@ static gk_status gkl_close_ended_script(gk_world *core, void *context, gk_call *
     /* A recording has the calls that closing made, as it has those of any listener. */
     if (world->player)
         return GK_OK;
+    /* It has been withdrawn, and goes on elsewhere. */
+    if (call->value.type != GK_TYPE_NIL)
+        return GK_OK;
     if (call->end != GK_END_LOST && gkl_lacks_coroutine(world, call->cast))
         gkl_rebuild_script(world, call->cast, NULL);
     lua_State *thread = gkl_find_coroutine(world, call->cast);

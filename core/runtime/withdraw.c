@@ -14,8 +14,11 @@ void gk_withdraw_whole(gk_world *world, gk_indexes entities) {
     /* What they have let go of on others keeps its handler. */
     for (uint32_t place = first; place < world->used.queue; place++) {
         gk_queued *queued = &world->queue.items[place];
-        if (gk_entity_at(world, queued->entity.slot)->ended)
-            GK_ZERO(queued->hook);
+        if (!gk_entity_at(world, queued->entity.slot)->ended)
+            continue;
+        GK_ZERO(queued->hook);
+        if (queued->kind == GK_ON_DESTROYED || queued->kind == GK_ON_ABILITY_ENDED)
+            queued->value = gk_boolean(true);
     }
 }
 

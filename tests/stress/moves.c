@@ -266,7 +266,7 @@ static gk_status log_out_and_in(game *g, gk_entity *player) {
     if (status != GK_OK)
         return status;
     record = copy_of(record);
-    status = gk_destroy(g->world, *player);
+    status = roll(g, 4) ? gk_withdraw(g->world, *player) : gk_destroy(g->world, *player);
     gk_load_report report = {0};
     if (status == GK_OK)
         status = gk_import(g->world, record, &away, player, &report);
@@ -292,9 +292,10 @@ static gk_status move_group(game *g, gk_entity *player) {
     status = gk_export_group(g->world, group, &bytes);
     if (status == GK_OK) {
         bytes = copy_of(bytes);
-        for (size_t i = 0; i < group.count; i++)
-            (void)noted(g, gk_destroy(g->world, group.items[i]));
-        status = gk_import(g->world, bytes, NULL, player, NULL);
+        gk_point entrance = {(double)roll(g, 5), 1, 0};
+        gk_import_options options = {.position = roll(g, 2) ? &entrance : NULL};
+        (void)noted(g, gk_withdraw_group(g->world, group));
+        status = gk_import(g->world, bytes, &options, player, NULL);
         if (status == GK_ERROR_DATA && !strstr(gk_error_message(g->world), "already in use"))
             fail_msg("%s", gk_error_message(g->world));
         free((void *)bytes.data);

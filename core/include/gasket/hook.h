@@ -20,7 +20,7 @@ typedef enum gk_notice {
     GK_ON_ATTRIBUTE,         /* entity, name, value, old_value, hit (the cause, or NULL) */
     GK_ON_TAG,               /* entity, name, value (boolean: now present) */
     GK_ON_SPAWNED,           /* entity, name (the archetype) */
-    GK_ON_DESTROYED,         /* entity, name (the archetype) */
+    GK_ON_DESTROYED,         /* entity, name (the archetype), value (true if withdrawn) */
     GK_ON_HIT,               /* entity (the target), name (the attribute), hit */
     GK_ON_EFFECT_APPLIED,    /* entity, name, effect */
     GK_ON_EFFECT_TICKED,     /* entity, name, effect */
@@ -28,7 +28,7 @@ typedef enum gk_notice {
     GK_ON_EFFECT_REMOVED,    /* entity, name, effect, end */
     GK_ON_EFFECT_REFUSED,    /* entity, name, status */
     GK_ON_ABILITY_ACTIVATED, /* entity, name, cast */
-    GK_ON_ABILITY_ENDED,     /* entity, name, cast, end */
+    GK_ON_ABILITY_ENDED,     /* entity, name, cast, end, value (true if withdrawn) */
     GK_ON_ABILITY_REFUSED,   /* entity, name, status */
     GK_ON_EVENT,             /* entity, name (the tag), payload */
     GK_ON_CUE,               /* entity, name (the tag), payload, phase, effect or cast */

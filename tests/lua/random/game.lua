@@ -15,14 +15,6 @@ local function activate(_, dice, one, other)
   one:activate(dice:pick(ABILITIES), { target = other, point = { anywhere(dice) } })
 end
 
-local function destroy_all(entities)
-  for _, e in ipairs(entities) do
-    if e:valid() then
-      e:destroy()
-    end
-  end
-end
-
 local MOVES = {
   activate,
   activate,
@@ -70,8 +62,8 @@ local MOVES = {
     local group = one:group()
     local bytes = dice:integer(1, 3) == 1 and world:export(group)
     if bytes then
-      destroy_all(group)
-      assert(world:import(bytes))
+      world:withdraw(group)
+      assert(world:import(bytes, { offset = { 1, 0 } }))
     end
   end,
 }

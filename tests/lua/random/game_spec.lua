@@ -42,7 +42,7 @@ end
 
 describe("a random game of scripts, missiles, summons and groups", function()
   it("ends the same on every Lua version and machine", function()
-    assert.equal("d497ad5ff0a0ef51", play(new_world(1), 1, 1, 1000):hash())
+    assert.equal("8ba98d77638bac9d", play(new_world(1), 1, 1, 1000):hash())
   end)
 
   it("reaches every ability, missile, summon and effect of its rules", function()

@@ -188,8 +188,8 @@ describe("a group", function()
     imp:apply "Mark"
     imp:apply "Mark"
     assert(away:import(home:export { imp }))
-    assert.same({ "destroyed", "destroyed" }, order_in(home))
-    assert.same({ "destroyed", "destroyed" }, order_in(away))
+    assert.same({ "expired", "expired" }, order_in(home))
+    assert.same({ "expired", "expired" }, order_in(away))
   end)
 
   it("gives its first entity, the new ids, and each entity's object", function()

@@ -84,6 +84,33 @@ describe("a hand-over", function()
     end
   end)
 
+  it("tells listeners a withdrawal from a destruction", function()
+    local heard = {}
+    home:on("destroyed", function(_, withdrawn)
+      heard[#heard + 1] = withdrawn or false
+    end)
+    hero:withdraw()
+    foe:destroy()
+    assert.same({ true, false }, heard)
+  end)
+
+  if _VERSION >= "Lua 5.4" then
+    it("closes a script's variables in the new world alone", function()
+      local text = [[ability "Guard" { activate = function(cast)
+        local _ <close> = setmetatable({}, { __close = function() world.params.shut = true end })
+        cast:wait(1)
+      end }]]
+      assert(home:load_rules("guard.lua", text) and away:load_rules("guard.lua", text))
+      hero:grant "Guard"
+      hero:activate "Guard"
+      assert(away:import(home:export { hero }))
+      home:withdraw { hero }
+      away:update(1)
+      assert.is_nil(home.params.shut)
+      assert.is_true(away.params.shut)
+    end)
+  end
+
   it("passes over members that have gone since the export", function()
     hero:launch("Shell", { 1, 0 })
     local group = hero:group()
