@@ -27,7 +27,8 @@ Search.__index = Search
 ---@return gasket_cli.Goal|nil
 ---@return string|nil message
 function tune.parse_goal(typed)
-  local name, word, unit = typed:match("^%s*(.-)%s*=%s*([^=]-)%s*([%%s]?)%s*$")
+  local name, rest = typed:match("^%s*(.-)%s*=([^=]*)$")
+  local word, unit = (rest or ""):match("^([^%%]-)([%%s]?)%s*$")
   local target, is_rate = axis.number(word), measures.is_rate(name or "")
   target = target and unit == "%" and target / 100 or target
   local has_unit = unit == "" or unit == (is_rate and "%" or name == "duration" and "s")
