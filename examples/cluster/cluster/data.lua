@@ -45,6 +45,7 @@ end
 ---@return any ...
 function data.unpack(bytes)
   local packed = msgpack.decode(bytes)
+  ---@diagnostic disable-next-line: deprecated
   return unpack(plain(packed[2], DEPTH), 1, packed[1])
 end
 

@@ -49,10 +49,9 @@ function Edition:names(with_former)
   for kind in KINDS:gmatch "%S+" do
     for _, definition in ipairs(self.rules:definitions(kind)) do
       local former = with_former and (definition --[[@as table]]).renamed_from or {}
-      for _, name in ipairs {
-        definition.name,
-        unpack(type(former) == "table" and former or { former }),
-      } do
+      local names = type(former) == "table" and gasket.copy(former) or { former }
+      table.insert(names, definition.name)
+      for _, name in ipairs(names) do
         local label = ('%s "%s"'):format(kind, name)
         counts[label] = (counts[label] or 0) + 1
       end

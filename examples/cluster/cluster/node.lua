@@ -30,7 +30,8 @@ local function await_standby()
   local id, lsn, standby = info.id, info.lsn, box.space._cluster.index.primary:max()[1]
   local warn_at = clock.monotonic() + 1
   while standby > id do
-    local vclock = (info.replication[standby].downstream or {}).vclock or {}
+    -- A standby that is joining has its row before it is listed here.
+    local vclock = ((info.replication[standby] or {}).downstream or {}).vclock or {}
     if (vclock[id] or 0) >= lsn then
       return
     elseif clock.monotonic() > warn_at then

@@ -180,7 +180,7 @@ function Room:act(e, input)
     local cause = ...
     if ok then
       ok, cause = pcall(note_result, ...)
-      cause = ok or "it was carried out, but its result cannot be sent: " .. tostring(cause)
+      cause = ("it was carried out, but its result cannot be sent: %s"):format(cause)
     end
     if not ok then
       outcome.result, outcome.failure = nil, ("%s: %s"):format(input.action, cause):sub(1, 4096)
