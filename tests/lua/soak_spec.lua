@@ -51,6 +51,6 @@ describe("a long fight of missiles, summons and groups, mirrored and recorded", 
   it("takes no more memory in its second half than in its first", function()
     local rounds = soak("tests/lua/soak/parties.lua", 16 * DAYS)
     assert.is_true(rounds[#rounds].deaths > 1000 * DAYS)
-    assert_flat(rounds, { save_bytes = 3072, lua_kib = jit and 256 or 48 })
+    assert_flat(rounds, { save_bytes = 3072, lua_kib = 48 })
   end)
 end)

@@ -6,6 +6,11 @@ local report = require "tests.lua.soak.report"
 
 local TURNS = 300
 
+-- LuaJIT goes on finding new code to compile for longer than this plays, which would hide a leak.
+if jit then
+  jit.off()
+end
+
 local world, client = game.load(gasket.world()), game.load(gasket.world())
 local feed, mirror = world:feed(), client:mirror()
 local recorder, deaths, turn = assert(world:record { keep = 10 }), 0, 0
