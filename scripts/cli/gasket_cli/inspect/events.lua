@@ -17,8 +17,16 @@ local rules = require("gasket_cli.base.rules")
 ---@field world gasket.World
 ---@field health string
 ---@field damage? string
+---@field defeats? gasket_cli.Defeats
 ---@field emit fun(event: gasket_cli.Heard)
 ---@field definition fun(kind: string, name: string): table
+
+---@param hearing gasket_cli.Hearing
+---@param who gasket.Entity
+---@return boolean
+local function dies_by_health(hearing, who)
+  return not (hearing.defeats and hearing.defeats.fighters[who.name])
+end
 
 ---@type table<string, fun(hearing: gasket_cli.Hearing, ...)>
 local HEAR = {}
@@ -40,14 +48,19 @@ function HEAR.hit(hearing, hit)
     event.detail, event.amount = attribute, amount
   end
   hearing.emit(event)
-  if attribute == hearing.health and hit.emptied then
+  if attribute == hearing.health and hit.emptied and dies_by_health(hearing, who) then
     hearing.emit({ kind = "death", who = who, other = hit.source, name = name, hit = hit })
   end
 end
 
 -- A death that no hit on health brought about.
 function HEAR.attribute(hearing, who, name, new, old, cause)
-  if name == hearing.health and type(new) == "number" and new < old then
+  if
+    name == hearing.health
+    and type(new) == "number"
+    and new < old
+    and dies_by_health(hearing, who)
+  then
     local least = rules.bound(hearing.definition("attribute", name), who, "min") or 0
     if new <= least and old > least and not (cause and cause.emptied) then
       hearing.emit({ kind = "death", who = who, other = cause and cause.source })
@@ -120,13 +133,13 @@ function HEAR.error(hearing, message)
 end
 
 ---@param world gasket.World
----@param inspected { health: string, damage?: string }
+---@param inspected { health: string, damage?: string, defeats?: gasket_cli.Defeats }
 ---@param emit fun(event: gasket_cli.Heard)
 ---@return fun() stop which is due at a reload
 return function(world, inspected, emit)
   local known, subscriptions = { effect = {}, attribute = {} }, {}
   local hearing = { world = world, health = inspected.health, damage = inspected.damage }
-  hearing.emit = emit
+  hearing.emit, hearing.defeats = emit, inspected.defeats
   function hearing.definition(kind, name)
     known[kind][name] = known[kind][name] or world:definition(kind, name) or {}
     return known[kind][name]

@@ -28,7 +28,9 @@ local text = require("gasket_cli.base.text")
 ---@field newcomers gasket.Entity[] of this frame
 ---@field pulse { t: number[], damage: number[], heal: number[] } sums for short spans
 ---@field deaths gasket_cli.Logged[]
----@field last_blow? gasket_cli.Logged
+---@field blows table<integer, gasket_cli.Logged|nil> the last that each entity took in this frame
+---@field heard integer how many events about an entity have been heard in all
+---@field defeats integer how many of the scenario's have been noted
 ---@field frame integer that is being noted
 ---@field ordinal integer how many events have been heard in it
 ---@field unmarked number seconds of work since the last bookmark
@@ -100,15 +102,15 @@ function Index:note(heard, who, ordinal)
     turn = 0,
     ordinal = ordinal,
   }
-  local blow = self.last_blow
   if kind == "death" then
     -- Damage that comes through a meta attribute leaves health to a script.
-    if not heard.hit and blow and blow.who == who and blow.frame == event.frame then
+    local blow = self.blows[who]
+    if not heard.hit and blow then
       event.other, event.sort = blow.other, self.log:sort(kind, blow.sort.name)
     end
     self.deaths[#self.deaths + 1] = event
   elseif kind == "damage" or kind == "heal" then
-    self.last_blow = kind == "damage" and event or blow
+    self.blows[who] = kind == "damage" and event or self.blows[who]
     event.left = heard.left
     self:feel(event)
   else
@@ -181,7 +183,7 @@ end
 function Index:hear(heard)
   local who = heard.who
   local id = who and who.id or 0
-  self.ordinal = self.ordinal + 1
+  self.ordinal, self.heard = self.ordinal + 1, self.heard + (who and 1 or 0)
   if who and not self.present[id] and who:valid() then
     self.newcomers[#self.newcomers + 1] = who
     self:admit(who)
@@ -192,6 +194,19 @@ function Index:hear(heard)
   self:note(heard, id, self.ordinal)
   if heard.kind == "destroyed" and self.present[id] then
     self:dismiss(id)
+  end
+end
+
+---Notes as deaths the defeats that the referee found after this frame.
+function Index:note_defeats()
+  local defeats, clock = assert(self.inspected.defeats), self.seeker.world:time()
+  for number = self.defeats + 1, #defeats do
+    local defeat = defeats[number]
+    if defeat.clock > clock or defeat.clock == clock and defeat.heard > self.heard then
+      return
+    end
+    self.defeats = number
+    self:note({ kind = "death" }, defeat.who, 0)
   end
 end
 
@@ -208,6 +223,7 @@ end
 ---@return boolean goes_on false too after a reload, which outdates what the listeners know
 function Index:play_frame()
   self.frame, self.ordinal = self.timeline.last + 1, 0
+  self.blows = next(self.blows) and {} or self.blows
   local call, problem = self.seeker:step()
   if not call then
     self.stopped = problem
@@ -226,6 +242,9 @@ function Index:play_frame()
       end
     end
     self.newcomers = {}
+  end
+  if self.inspected.defeats then
+    self:note_defeats()
   end
   if self.spool.problem then
     self.stopped = "cannot write to a temporary file: " .. self.spool.problem
@@ -306,6 +325,9 @@ return function(inspected)
     newcomers = {},
     pulse = { t = {}, damage = {}, heal = {} },
     deaths = {},
+    blows = {},
+    heard = 0,
+    defeats = 0,
     frame = 1,
     ordinal = 0,
     ready = 1,

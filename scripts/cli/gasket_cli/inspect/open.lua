@@ -4,6 +4,7 @@ local files = require("gasket_cli.base.files")
 local gasket = require("gasket")
 local new_feed = require("gasket_cli.inspect.feed")
 local new_fight = require("gasket_cli.fight.fight")
+local note_defeats = require("gasket_cli.inspect.defeats")
 local rules = require("gasket_cli.base.rules")
 
 ---@class gasket_cli.Inspected
@@ -11,6 +12,7 @@ local rules = require("gasket_cli.base.rules")
 ---@field feed gasket_cli.Feed
 ---@field health string
 ---@field damage? string a meta attribute whose gains are damage
+---@field defeats? gasket_cli.Defeats for a scenario that has `defeated`
 ---@field rules? string where the recorded rules are now
 ---@field warnings gasket_cli.Mistake[]
 
@@ -44,14 +46,20 @@ end
 ---@return string bytes
 ---@return gasket_cli.Mistake[] warnings
 ---@return table settings
+---@return gasket_cli.Defeats|nil
 local function record_scenario(options)
   local fight = new_fight(options.file, files.sources(), options)
   local recorder = record(fight.world, options.file)
   fight.is_recorded = true
-  fight:play()
+  local settings, defeats = fight.scenario.settings, nil
+  if settings.defeated and not options.health then
+    defeats = note_defeats(fight, settings.health or "health", options.damage or settings.damage)
+  else
+    fight:play()
+  end
   local bytes = recorder:bytes()
   fight.world:close()
-  return bytes, fight.warnings, fight.scenario.settings
+  return bytes, fight.warnings, settings, defeats
 end
 
 ---@param options table
@@ -59,6 +67,7 @@ end
 return function(options)
   local feed = new_feed(options.file)
   local start, kind, bytes, warnings, settings = feed:read(0, 5), "recording", nil, {}, {}
+  local defeats
   if start == "GSKTW" then
     kind, bytes, warnings = "save", record_save(options)
   elseif not start:find("^GSKR") then
@@ -68,7 +77,7 @@ return function(options)
         options.file
       )
     end
-    kind, bytes, warnings, settings = "scenario", record_scenario(options)
+    kind, bytes, warnings, settings, defeats = "scenario", record_scenario(options)
   end
   if options.seed and kind ~= "scenario" then
     failure.usage("--seed is for a scenario, and this is a " .. kind)
@@ -78,6 +87,7 @@ return function(options)
     feed = bytes and new_feed(options.file, bytes) or feed,
     health = options.health or settings.health or "health",
     damage = options.damage or settings.damage,
+    defeats = defeats,
     rules = kind == "recording" and options.rules or nil,
     warnings = warnings,
   }

@@ -63,7 +63,7 @@ end
 ---@return gasket_cli.Logged
 function query.event(index, asked)
   local event = index.log:event(query.need(asked, "event"))
-  return event and event.ordinal > 0 and event
+  return event and (event.ordinal > 0 or event.sort.kind == "death") and event
     or query.refuse(404, "there is no event " .. text.number(asked.event)) --[[@as any]]
 end
 

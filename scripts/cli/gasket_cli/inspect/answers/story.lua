@@ -219,6 +219,21 @@ function Story:tell_consequences(subject)
   end
 end
 
+---A defeat has no notice. It is put down to its frame's last blow to the fighter, or else to the
+---last effect that landed on it, or whatever last happened to it.
+---@param defeat gasket_cli.Logged
+---@return gasket_cli.Happening|nil
+function Story:cause_of(defeat)
+  local last, any = {}, nil
+  for _, happening in ipairs(self.retraced.events) do
+    local logged = self.logged[happening.ordinal]
+    if logged.who == defeat.who then
+      last[logged.sort.kind], any = happening, happening
+    end
+  end
+  return last.damage or last.effect_applied or last.change or any
+end
+
 ---@param session gasket_cli.Viewing
 ---@param asked table
 ---@return table
@@ -231,12 +246,18 @@ function answers.story(session, asked)
   for _, other in ipairs(index.log:of_frame(event.frame)) do
     story.logged[other.ordinal] = other
   end
-  local subject = retraced.events[event.ordinal]
-  if not (subject and subject.heard.kind == event.sort.kind) then
+  local subject, is_death = retraced.events[event.ordinal], event.sort.kind == "death"
+  if is_death and event.ordinal == 0 then
+    subject = story:cause_of(event)
+    if not subject then
+      story:tell_event("event", event)
+      return { event = sentences.describe(index.roster, event), steps = story.steps }
+    end
+  elseif not (subject and subject.heard.kind == event.sort.kind) then
     query.refuse(500, "this frame does not play the same way twice")
   end
   -- A death is told as the blow that brought it.
-  local is_by_blow = event.sort.kind == "death" and subject.heard.hit
+  local is_by_blow = subject.heard.kind == "death" and subject.heard.hit
   local told = is_by_blow and retraced.events[event.ordinal - 1] or subject
   story.told[event.event] = true
   story:tell_origin(told, story.logged[told.ordinal])
