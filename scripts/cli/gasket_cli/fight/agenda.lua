@@ -19,11 +19,12 @@ Agenda.__index = Agenda
 Agenda.SECOND = 705600000
 local MILLISECOND = 705600
 
----Fighters walk, and all are examined, at each multiple of this.
+---Fighters walk, and a crowd is mustered, at each multiple of this.
 Agenda.BEAT = 50 * MILLISECOND
 
 local DEFAULT_THINK = 0.25
-local NOTHING = { joins = {}, actions = {}, looks = {} }
+local NONE = {}
+local NOTHING = { joins = NONE, actions = NONE, looks = NONE }
 
 ---@param seconds number as a scenario gives them
 ---@return integer time rounded to a millisecond
@@ -36,34 +37,48 @@ Agenda.to_time = to_time
 ---@param time integer
 local function push(heap, time)
   local at = #heap + 1
-  while at > 1 and heap[math.floor(at / 2)] > time do
-    heap[at], at = heap[math.floor(at / 2)], math.floor(at / 2)
+  while at > 1 do
+    local parent = math.floor(at / 2)
+    if heap[parent] <= time then
+      break
+    end
+    heap[at], at = heap[parent], parent
   end
   heap[at] = time
 end
 
 ---@param heap integer[]
 local function pop(heap)
-  local last, at = table.remove(heap), 1
-  while heap[at] do
+  local size, at = #heap - 1, 1
+  local last = heap[size + 1]
+  while 2 * at <= size do
     local child = 2 * at
-    child = heap[child + 1] and heap[child + 1] < heap[child] and child + 1 or child
-    heap[at], at = math.min(heap[child] or last, last), child
-    if not heap[child] or heap[child] >= last then
-      return
+    child = child < size and heap[child + 1] < heap[child] and child + 1 or child
+    if heap[child] >= last then
+      break
     end
+    heap[at], at = heap[child], child
   end
+  heap[at] = last
+  heap[size + 1] = nil
 end
 
 ---@param business gasket_cli.Business
 ---@param time integer
 ---@param appointment gasket_cli.Appointment
 function Agenda:add(business, time, appointment)
-  if not self.due[time] then
-    self.due[time] = { joins = {}, actions = {}, looks = {} }
+  local due = self.due[time]
+  if not due then
+    due = { joins = NONE, actions = NONE, looks = NONE }
+    self.due[time] = due
     push(self.times, time)
   end
-  table.insert(self.due[time][business], appointment)
+  local list = due[business]
+  if list == NONE then
+    due[business] = { appointment }
+  else
+    list[#list + 1] = appointment
+  end
 end
 
 ---@param a gasket_cli.Appointment
@@ -83,9 +98,14 @@ function Agenda:take(now)
   end
   self.due[now] = nil
   pop(self.times)
-  table.sort(due.joins, in_file_order)
-  table.sort(due.actions, in_file_order)
-  for _, appointment in ipairs(due.actions) do
+  if due.joins[2] then
+    table.sort(due.joins, in_file_order)
+  end
+  if due.actions[2] then
+    table.sort(due.actions, in_file_order)
+  end
+  for index = 1, #due.actions do
+    local appointment = due.actions[index]
     if appointment.every then
       self:add("actions", now + appointment.every, appointment)
     end
@@ -95,7 +115,8 @@ end
 
 ---@return integer time the next at which there is something to do
 function Agenda:soonest()
-  return math.min(self.times[1] or self.limit, self.limit)
+  local time, limit = self.times[1], self.limit
+  return time and time < limit and time or limit
 end
 
 ---Goes through a list in a drawn order: each turn takes the nth of those that are left. A Fenwick
@@ -105,17 +126,19 @@ end
 ---@param world gasket.World
 ---@return fun(): T|nil
 function Agenda.drawn(list, world)
-  local left, counts, widest = #list, {}, 1
-  while widest < #list do
+  local size = #list
+  local left, counts, widest = size, {}, 1
+  while widest < size do
     widest = 2 * widest
   end
   return function()
-    if left == 0 then
-      return nil
+    left = left - 1
+    if left < 0 or size == 1 then
+      return list[size - left]
     end
-    local n, passed, width = left > 1 and world:random(left) or 1, 0, widest
+    local n, passed, width = left > 0 and world:random(left + 1) or 1, 0, widest
     while width >= 1 do
-      local count = counts[passed + width] or math.min(width, #list - passed)
+      local count = counts[passed + width] or math.min(width, size - passed)
       if n > count then
         n, passed = n - count, passed + width
       else
@@ -123,7 +146,6 @@ function Agenda.drawn(list, world)
       end
       width = math.floor(width / 2)
     end
-    left = left - 1
     return list[passed + 1]
   end
 end

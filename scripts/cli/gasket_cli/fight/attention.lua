@@ -1,6 +1,6 @@
 -- Decides who looks at their plan, and when. Among a few fighters everyone looks whenever anything
 -- happens. That would be quadratic in a crowd, where each looks when news concerns it.
-local plans = require("gasket_cli.fight.plans")
+local is_stuck = require("gasket_cli.fight.plans").is_stuck
 
 ---@class gasket_cli.Attention
 ---@field fight gasket_cli.Fight
@@ -61,12 +61,17 @@ end
 function Attention:waiting()
   local fighters = {}
   if not self.is_crowd then
-    local everyone, stirred, now = self.stirs_all, self.stirred, self.fight.world:time()
+    local fight, everyone, stirred = self.fight, self.stirs_all, self.stirred
+    local now = fight.world:time()
     self.stirs_all = false
-    for _, fighter in ipairs(self.fight.fighters) do
-      local is_due = (everyone or stirred[fighter]) and fighter.mind and fighter.standing
-      stirred[fighter] = nil
-      if is_due and not plans.is_stuck(self.fight, fighter, now) then
+    local all = fight.fighters
+    for index = 1, #all do
+      local fighter = all[index]
+      local is_due = everyone
+      if stirred[fighter] then
+        is_due, stirred[fighter] = true, nil
+      end
+      if is_due and fighter.mind and fighter.standing and not is_stuck(fight, fighter, now) then
         fighters[#fighters + 1] = fighter
       end
     end

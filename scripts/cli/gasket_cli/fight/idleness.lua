@@ -16,6 +16,7 @@ function idleness.set(fight, fighter, is_idle)
   if not mind or is_idle == (mind.idle_from ~= nil) then
     return
   end
+  mind.is_judged = false
   local now = fight.world:time()
   if mind.idle_from then
     local stats = fight.stats:of(fighter)
@@ -32,12 +33,14 @@ function idleness.judge(fight, fighter)
   for index = 1, #steps do
     local reason = steps[index].refused
     if reason == "active" then
-      return idleness.set(fight, fighter, false)
+      barred, free = true, false
+      break
     end
     barred, free = barred or BARS[reason], free or reason and not BARS[reason] or false
   end
   local is_idle = #steps > 0 and (free or not barred)
   idleness.set(fight, fighter, is_idle)
+  fighter.mind.is_judged = true
   if is_idle and fight.recorder.detailed then
     local stats = fight.stats:of(fighter)
     stats.waited_on = stats.waited_on or {}
@@ -53,9 +56,9 @@ end
 ---@param step gasket_cli.Step
 function idleness.act(fight, fighter, step)
   idleness.set(fight, fighter, false)
-  local me, name = assert(fighter.entity), step.fields[1]
-  if fight.recorder:definition("ability", name).global_cooldown and me:valid() then
-    local ability = me:ability(name, { level = step.options.level, params = step.options.params })
+  local me = fighter.entity --[[@as gasket.Entity]]
+  if step.has_pause and me:valid() then
+    local ability = me:ability(step.name, step.unaimed)
     local seconds, rate = ability and ability.global_cooldown or 0, me:rate()
     fighter.mind.paused_until = fight.world:time() + (rate > 0 and seconds / rate or seconds)
   end

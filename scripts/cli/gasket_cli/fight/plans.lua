@@ -3,6 +3,7 @@ local actions = require("gasket_cli.fight.actions")
 local default_target = require("gasket_cli.scenario.default_target")
 local guard = require("gasket_cli.scenario.guard")
 local idleness = require("gasket_cli.fight.idleness")
+local methods = require("gasket_cli.fight.methods")
 local targets = require("gasket_cli.fight.targets")
 local walking = require("gasket_cli.fight.walking")
 
@@ -20,12 +21,17 @@ local walking = require("gasket_cli.fight.walking")
 ---@field booked? integer the time of its next look by `think`
 ---@field alarm? integer the same for a cooldown
 ---@field idle_from? number in seconds, while it is idle
+---@field is_judged? boolean whether its idleness is up to date with its steps' refusals
 ---@field paused_until? number in seconds: the end of its global cooldown
 
 ---@class gasket_cli.Step
 ---@field fields table as the scenario has them
+---@field name string of the ability
 ---@field aim string|function
+---@field is_fickle boolean whether time alone may change its aim
+---@field asks? function its `when`, if that is one
 ---@field options table for the activation
+---@field unaimed? table the same with no target
 ---@field has_hook boolean whether the ability has a `can_activate`
 ---@field has_pause boolean whether it has a `global_cooldown`
 ---@field is_sound? boolean whether the world has accepted its options, so asking cannot raise
@@ -34,9 +40,12 @@ local walking = require("gasket_cli.fight.walking")
 ---@field rolled_in? integer a round
 ---@field lucky? boolean
 ---@field used_at? integer
+---@field cast? gasket.Cast its latest
 ---@field spent_in? integer the round in which it was used, if nothing has held it back since
 
 local plans = {}
+
+local can_activate, cooldown, valid = methods.can_activate, methods.cooldown, methods.valid
 
 -- Refusals that only a timer or someone's action can lift.
 local STEADY = { active = true, blocked = true, cooldown = true, not_granted = true }
@@ -49,12 +58,18 @@ local function steps_of(fight, plan)
   for index, step in ipairs(plan) do
     local fields = type(step) == "string" and { step } or step
     local ability = fight.recorder:definition("ability", fields[1])
+    local aim = fields.target or default_target(ability, fields)
     steps[index] = {
+      name = fields[1],
       has_hook = ability.can_activate ~= nil,
       has_pause = ability.global_cooldown ~= nil,
       fields = fields,
-      aim = fields.target or default_target(ability, fields),
+      aim = aim,
+      is_fickle = type(aim) == "function" or aim == "random_enemy" or aim == "random_ally",
+      asks = type(fields.when) == "function" and fields.when or nil,
       options = { params = fields.params, level = fields.level },
+      unaimed = (fields.params or fields.level)
+        and { params = fields.params, level = fields.level },
       is_sound = not (fields.params or type(fields.target) == "function"),
       noted = {},
     }
@@ -67,7 +82,7 @@ end
 ---@param step gasket_cli.Step
 ---@return number gap the most that may be between their bodies
 local function range_of(fight, me, step)
-  local name = step.fields[1]
+  local name = step.name
   local range = assert(me:ability(name, step.options)).range or math.huge
   if fight.recorder:definition("ability", name).target == "point" then
     range = range - step.options.target.radius
@@ -86,20 +101,20 @@ local function is_wanted(fight, fighter, mind, step)
   local target = aim == "enemy" and mind.enemy or targets.pick(fight, fighter.entry, aim, fighter)
   mind.enemy = aim == "enemy" and target or mind.enemy
   step.options.target = target
-  if type(aim) == "function" or aim == "random_enemy" or aim == "random_ally" then
+  if step.is_fickle then
     mind.restless = true
   end
   -- A lone team has no enemy to wait for: its default steps go without a target.
   if not target and (fields.target or #fight.teams > 1) then
     return false
-  elseif fields.when_target or type(fields.when) == "function" then
+  elseif fields.when_target or step.asks then
     fight.attention:watch(fighter, target)
   end
   if fields.when_target and not (target and target:has(fields.when_target)) then
     return false
-  elseif type(fields.when) == "function" then
+  elseif step.asks then
     mind.restless = true
-    return not not guard.call(fighter.entry, fields.when, me, target)
+    return not not guard.call(fighter.entry, step.asks, me, target)
   end
   return fields.when == nil or me:has(fields.when)
 end
@@ -113,8 +128,8 @@ end
 local function is_allowed(fight, fighter, mind, step)
   local fields, options, me = step.fields, step.options, fighter.entity --[[@as gasket.Entity]]
   local target = options.target
-  local allowed, reason, reasons = me:can_activate(fields[1], options)
-  step.is_sound = type(step.aim) == "string"
+  local allowed, reason, reasons = can_activate(me, step.name, options)
+  step.is_sound = step.is_sound or type(step.aim) == "string"
   local too_far = reason == "range" and #reasons == 1
     or (allowed and fields.range and target and walking.gap(me, target) > fields.range)
   if allowed and not too_far then
@@ -130,10 +145,10 @@ local function is_allowed(fight, fighter, mind, step)
     fight.attention:watch(fighter, target)
   end
   if cause == "cooldown" then
-    fight.attention:await_cooldown(fighter, fields[1], options)
+    fight.attention:await_cooldown(fighter, step.name, options)
   elseif cause ~= "active" and not (step.noted[cause] or STEADY[cause] and step.used_at) then
     step.noted[cause] = true
-    actions.note_refusal(fight, fighter, fields[1], cause, options)
+    actions.note_refusal(fight, fighter, step.name, cause, options)
   end
   return false
 end
@@ -160,12 +175,14 @@ end
 local function look(fight, fighter)
   local fields, me = fighter.entry.fields, fighter.entity --[[@as gasket.Entity]]
   local mind = fighter.mind --[[@as gasket_cli.Mind]]
-  mind.steps = mind.steps or steps_of(fight, fields.plan or {})
+  local steps = mind.steps or steps_of(fight, fields.plan or {})
+  mind.steps, mind.is_judged = steps, false
   if fields.keep_distance then
     mind.enemy = fight.scouts:nearest(me, "enemy")
     fighter.legs.threat = mind.enemy
   end
-  for _, step in ipairs(mind.steps) do
+  for index = 1, #steps do
+    local step = steps[index]
     step.refused = nil
     if not (is_wanted(fight, fighter, mind, step) and is_allowed(fight, fighter, mind, step)) then
       step.spent_in = nil
@@ -176,7 +193,9 @@ local function look(fight, fighter)
       return false
     elseif is_lucky(fight, mind, step) then
       actions.face(me, step.options.target)
-      if me:activate(step.fields[1], step.options) then
+      local cast = me:activate(step.name, step.options)
+      if cast then
+        step.cast = cast ~= true and cast or nil
         step.spent_in, step.used_at = mind.round, mind.now
         step.noted = next(step.noted) and {} or step.noted
         idleness.act(fight, fighter, step)
@@ -195,10 +214,13 @@ end
 local function steady_refusal(me, step)
   local target = step.options.target
   -- A hook is asked only about a target that the step's conditions have just passed.
-  if step.has_hook or not (target and step.is_sound and target:valid()) then
+  if step.has_hook or not (target and step.is_sound and valid(target)) then
     return nil
   end
-  local _, reason = me:can_activate(step.fields[1], step.options)
+  if step.refused == "active" and step.cast and step.cast:valid() then
+    return "active"
+  end
+  local _, reason = can_activate(me, step.name, step.options)
   return STEADY[reason] and reason or nil
 end
 
@@ -218,15 +240,20 @@ function plans.is_stuck(fight, fighter, now)
   for index = 1, #steps do
     local step = steps[index]
     local is_waiting = is_paused and step.has_pause and step.refused == "cooldown"
-    if not (is_waiting and me:cooldown(step.fields[1]) > 0) then
+    if not (is_waiting and cooldown(me, step.name) > 0) then
       local reason = steady_refusal(me, step)
       if not reason then
         return false
       end
-      step.spent_in, step.refused = nil, reason
+      step.spent_in = nil
+      if reason ~= step.refused then
+        step.refused, mind.is_judged = reason, false
+      end
     end
   end
-  idleness.judge(fight, fighter)
+  if not mind.is_judged then
+    idleness.judge(fight, fighter)
+  end
   return true
 end
 

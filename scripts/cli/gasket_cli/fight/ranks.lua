@@ -4,6 +4,7 @@
 
 ---@class gasket_cli.RankTree
 ---@field counts table<integer, integer> by node, where the children of n are 2n and 2n + 1
+---@field stale table<gasket_cli.Actor, boolean|nil> those whom the next two may have wrong
 ---@field weakest table<integer, gasket_cli.Actor|nil>
 ---@field rivals table<integer, gasket_cli.Actor|nil> the weakest who is not on that one's side
 
@@ -13,13 +14,14 @@
 ---@field all gasket_cli.RankTree
 ---@field teams table<string, gasket_cli.RankTree>
 ---@field sides table<gasket_cli.Actor, string|nil> of those who are in the trees
+---@field firsts table<string, gasket_cli.Actor|nil> each side's first enemy, once it is asked for
 ---@field shares table<gasket_cli.Actor, number|nil>
 local Ranks = {}
 Ranks.__index = Ranks
 
 ---@return gasket_cli.RankTree
 local function new_tree()
-  return { counts = {}, weakest = {}, rivals = {} }
+  return { counts = {}, stale = {}, weakest = {}, rivals = {} }
 end
 
 ---@param a gasket_cli.Actor|nil
@@ -45,25 +47,43 @@ function Ranks:weakest_outside(tree, node, side)
   return weakest
 end
 
----Puts a fighter in a tree or takes it out.
+---Counts a fighter into a tree or out of it.
 ---@param tree gasket_cli.RankTree
 ---@param fighter gasket_cli.Actor
----@param present boolean
-function Ranks:mend(tree, fighter, present)
-  local counts, weakest, node = tree.counts, tree.weakest, self.leaves + fighter.number - 1
-  counts[node], weakest[node] = present and 1 or 0, present and fighter or nil
-  while node > 1 do
-    local left = node - node % 2
-    node = math.floor(left / 2)
-    counts[node] = (counts[left] or 0) + (counts[left + 1] or 0)
-    weakest[node] = self:weaker(weakest[left], weakest[left + 1])
-    if tree == self.all then
-      local side = self.sides[weakest[node]]
-      tree.rivals[node] = self:weaker(
-        self:weakest_outside(tree, left, side),
-        self:weakest_outside(tree, left + 1, side)
-      )
+---@param change integer
+function Ranks:enrol(tree, fighter, change)
+  local counts, node = tree.counts, self.leaves + fighter.number - 1
+  while node >= 1 do
+    counts[node], node = (counts[node] or 0) + change, math.floor(node / 2)
+  end
+  tree.stale[fighter] = true
+end
+
+---Health changes far more often than the weakest is asked for, so this waits until then.
+---@param tree gasket_cli.RankTree
+function Ranks:mend(tree)
+  local weakest, nodes = tree.weakest, {}
+  for fighter in pairs(tree.stale) do
+    local leaf = self.leaves + fighter.number - 1
+    weakest[leaf], tree.stale[fighter] = tree.counts[leaf] > 0 and fighter or nil, nil
+    nodes[math.floor(leaf / 2)] = true
+  end
+  -- A level at a time, so that no node is weighed before its children.
+  while not nodes[0] do
+    local parents = {}
+    for node in pairs(nodes) do
+      local left = 2 * node
+      weakest[node] = self:weaker(weakest[left], weakest[left + 1])
+      if tree == self.all then
+        local side = self.sides[weakest[node]]
+        tree.rivals[node] = self:weaker(
+          self:weakest_outside(tree, left, side),
+          self:weakest_outside(tree, left + 1, side)
+        )
+      end
+      parents[math.floor(node / 2)] = true
     end
+    nodes = parents
   end
 end
 
@@ -72,18 +92,20 @@ end
 ---@param share number|nil of its health
 function Ranks:set(fighter, side, share)
   local old = self.sides[fighter]
-  if old == side and self.shares[fighter] == share then
-    return
+  if old ~= side then
+    self.firsts = {}
+    if old then
+      self:enrol(self.teams[old], fighter, -1)
+    end
+    if side then
+      self.teams[side] = self.teams[side] or new_tree()
+      self:enrol(self.teams[side], fighter, 1)
+    end
+    self:enrol(self.all, fighter, (side and 1 or 0) - (old and 1 or 0))
+  elseif side and self.shares[fighter] ~= share then
+    self.teams[side].stale[fighter], self.all.stale[fighter] = true, true
   end
   self.sides[fighter], self.shares[fighter] = side, share
-  if old and old ~= side then
-    self:mend(self.teams[old], fighter, false)
-  end
-  if side then
-    self.teams[side] = self.teams[side] or new_tree()
-    self:mend(self.teams[side], fighter, true)
-  end
-  self:mend(self.all, fighter, side ~= nil)
 end
 
 ---@param whom gasket_cli.Side
@@ -118,14 +140,26 @@ function Ranks:nth(whom, me, n)
   return self.fighters[first]
 end
 
+---@param me gasket_cli.Actor one who is standing
+---@return gasket_cli.Actor|nil
+function Ranks:first_enemy(me)
+  local first = self.firsts[me.side] or self:nth("enemies", me, 1)
+  self.firsts[me.side] = first
+  return first
+end
+
 ---@param whom "enemies"|"team"
 ---@param me gasket_cli.Actor one who is standing
 ---@return gasket_cli.Actor|nil
 function Ranks:weakest(whom, me)
-  if whom == "enemies" then
-    return self:weakest_outside(self.all, 1, me.side)
+  local tree = whom == "enemies" and self.all or self.teams[me.side]
+  if next(tree.stale) then
+    self:mend(tree)
   end
-  return self.teams[me.side].weakest[1]
+  if whom == "enemies" then
+    return self:weakest_outside(tree, 1, me.side)
+  end
+  return tree.weakest[1]
 end
 
 ---@param fighters gasket_cli.Actor[]
@@ -135,8 +169,13 @@ return function(fighters)
   while leaves < #fighters do
     leaves = 2 * leaves
   end
-  return setmetatable(
-    { fighters = fighters, leaves = leaves, all = new_tree(), teams = {}, sides = {}, shares = {} },
-    Ranks
-  )
+  return setmetatable({
+    fighters = fighters,
+    leaves = leaves,
+    all = new_tree(),
+    teams = {},
+    sides = {},
+    firsts = {},
+    shares = {},
+  }, Ranks)
 end

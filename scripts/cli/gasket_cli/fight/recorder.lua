@@ -37,6 +37,8 @@ local rules = require("gasket_cli.base.rules")
 ---@field definitions table<string, table<string, table>> by kind and name, until a reload
 ---@field sink fun(event: gasket_cli.Event)
 ---@field detailed? boolean whether anyone reads its events, besides the statistics
+---@field health string
+---@field damage? string
 ---@field routing? gasket_cli.Routing
 ---@field shields gasket_cli.Shields
 ---@field interrupted? string
@@ -86,75 +88,95 @@ end
 ---@param kind string
 ---@param reason? string
 function Recorder:effect(fx, kind, reason)
+  local id = fx.id
   -- Instant effects show as their hits.
-  if fx.id and fx.id ~= 0 then
-    self:about(kind, fx.target, {
-      effect = fx.name,
-      id = fx.id,
-      source = self:actor(fx.source),
-      stacks = fx.stacks,
-      remaining = not reason and fx:valid() and fx.remaining ~= math.huge and fx.remaining or nil,
-      reason = reason,
-    })
+  if not id or id == 0 then
+    return
   end
+  local event = { effect = fx.name, reason = reason }
+  if self.detailed then
+    event.id, event.source, event.stacks = id, self:actor(fx.source), fx.stacks
+    event.remaining = not reason and fx:valid() and fx.remaining ~= math.huge and fx.remaining
+      or nil
+  end
+  self:about(kind, fx.target, event)
 end
 
 ---@param kind string
 ---@param name string
 ---@return table definition
 function Recorder:definition(kind, name)
-  local known = self.definitions[kind] or {}
-  self.definitions[kind], known[name] =
-    known, known[name] or self.world:definition(kind, name) or {}
-  return known[name]
+  local known = self.definitions[kind]
+  if not known then
+    known = {}
+    self.definitions[kind] = known
+  end
+  local definition = known[name]
+  if not definition then
+    definition = self.world:definition(kind, name) or {}
+    known[name] = definition
+  end
+  return definition
 end
 
--- What the statistics need.
+-- What the statistics need. Each field costs a call to read, so the rest waits for a reader.
 local ESSENTIAL = {}
 
 function ESSENTIAL.hit(self, hit)
-  local definition = self:definition("attribute", hit.attribute)
-  local source, credit = self:actor(hit.source) or self.by_id[hit.source_id], self:actor(hit.credit)
-  local amount, cut, is_gain, helps = hit.amount, nil, false, false
+  local attribute, amount, target = hit.attribute, hit.amount, hit.target
+  local definition = self:definition("attribute", attribute)
+  local cut, is_gain, helps = nil, false, false
   if type(amount) == "number" then
-    local signed = amount ~= 0 and amount or hit.raw
-    cut, is_gain = hit.overkill > 0 and hit.overkill or nil, signed > 0
+    local signed, overkill = amount ~= 0 and amount or hit.raw, hit.overkill
+    cut, is_gain = overkill > 0 and overkill or nil, signed > 0
     helps = signed ~= 0 and is_gain == not definition.meta
   end
+  local soaks = hit.absorbed > 0 and self.shields:soaks(hit) or nil
+  if not (self.detailed or cut or attribute == self.health or attribute == self.damage) then
+    return
+  end
+  local from, credited = hit.source, hit.credit
+  local source = self:actor(from) or self.by_id[hit.source_id]
+  local credit = credited ~= from and self:actor(credited) or nil
   local event = {
+    kind = "hit",
+    who = self:actor(target),
     overkill = not is_gain and cut or nil,
     overhealing = is_gain and cut or nil,
-    helps_enemy = helps and rules.is_between_enemies(hit) or nil,
-    shields = hit.absorbed > 0 and self.shields:soaks(hit) or nil,
+    helps_enemy = helps and credited ~= target and rules.is_between_enemies(hit) or nil,
+    shields = soaks,
     source = source,
     credit = credit ~= source and credit or source and source.owner,
-    attribute = hit.attribute,
+    attribute = attribute,
     amount = amount,
     effect = hit.effect,
     ability = hit.ability,
-    value = self.detailed and not definition.meta and hit.target:get(hit.attribute) or nil,
-    max = self.detailed and rules.bound(definition, hit.target, "max") or nil,
   }
-  if not (self.routing and self.routing:hold(hit.target, event)) then
-    self:about("hit", hit.target, event)
+  if self.detailed then
+    event.value = not definition.meta and target:get(attribute) or nil
+    event.max = rules.bound(definition, target, "max") or nil
+  end
+  if not (self.routing and self.routing:hold(target, event)) then
+    self:emit(event)
   end
 end
 
 function ESSENTIAL.ability_activated(self, cast)
-  local target = cast.target
-  local known = target and (self.actors[target] or target:valid())
-  local point = cast.point
-  self:about("cast", cast.owner, {
-    ability = cast.name,
-    id = cast.id,
-    target = known and self:actor(target) or nil,
-    point = point and { point.x, point.y, point.z },
-  })
+  local event = { kind = "cast", who = self:actor(cast.owner), ability = cast.name }
+  if self.detailed then
+    local target, point = cast.target, cast.point
+    local known = target and (self.actors[target] or target:valid())
+    event.id, event.target = cast.id, known and self:actor(target) or nil
+    event.point = point and { point.x, point.y, point.z }
+  end
+  self:emit(event)
 end
 
 function ESSENTIAL.effect_applied(self, fx)
-  self.shields:fill(fx)
-  self:effect(fx, "effect_applied")
+  if fx.id ~= 0 then
+    self.shields:fill(fx)
+    self:effect(fx, "effect_applied")
+  end
 end
 
 function ESSENTIAL.effect_stacked(self, fx)
@@ -251,13 +273,15 @@ return function(world, fighters, sink, detailed, settings)
     by_id = {},
     definitions = {},
     sink = sink,
+    health = settings and settings.health or "health",
+    damage = settings and settings.damage,
   }, Recorder)
   recorder.detailed, recorder.shields = detailed, new_shields(recorder)
   recorder.routing = settings and settings.damage and new_routing(recorder, settings)
   for _, listeners in ipairs({ ESSENTIAL, detailed and DETAIL or nil }) do
     for kind, listener in pairs(listeners) do
-      world:on(kind, function(...)
-        listener(recorder, ...)
+      world:on(kind, function(a, b, c, d, e)
+        listener(recorder, a, b, c, d, e)
       end)
     end
   end

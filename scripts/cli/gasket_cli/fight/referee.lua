@@ -22,7 +22,7 @@ local LONGEST = 86400
 ---@return table|nil outcome
 local function scripted_end(fight)
   local header = fight.scenario.header
-  local verdict = header.fields.ends_when and guard.call(header, header.fields.ends_when)
+  local verdict = guard.call(header, header.fields.ends_when)
   if type(verdict) ~= "string" then
     return verdict and { reason = "ends_when" } or nil
   end
@@ -39,14 +39,19 @@ local function scripted_end(fight)
 end
 
 ---@param roll gasket_cli.RollCall
----@param everyone? boolean
+---@param on_beat? boolean a crowd is mustered only then
 ---@return table|nil outcome
-local function judge(roll, everyone)
-  if everyone or not roll.fight.attention.is_crowd then
-    roll.fight.recorder.shields:notice_refills()
+local function judge(roll, on_beat)
+  local fight = roll.fight
+  if on_beat or not fight.attention.is_crowd then
+    fight.recorder.shields:notice_refills()
+    roll:muster()
   end
-  roll:call(everyone)
-  local outcome = scripted_end(roll.fight)
+  roll:call()
+  local outcome = nil
+  if fight.scenario.header.fields.ends_when then
+    outcome, roll.is_calm = scripted_end(fight), false
+  end
   if outcome or roll.teams_left > 1 then
     return outcome
   elseif roll.teams_left == 0 then
@@ -65,13 +70,19 @@ local function follow_plans(roll, agenda, now)
   local attention = fight.attention
   while attention.stirs_all or next(attention.stirred) do
     fight.scouts:redraw(now - now % agenda.BEAT)
+    local waiting = attention:waiting()
+    roll.is_calm = false
+    if not waiting[1] then
+      break
+    end
     -- In a drawn order, so that being listed first is no advantage.
-    for fighter in agenda.drawn(attention:waiting(), fight.world) do
+    for fighter in agenda.drawn(waiting, fight.world) do
       attention.stirred[fighter] = nil
       if fighter.standing and plans.look(fight, fighter, now) then
         attention:stir(fighter)
         attention:stir_all()
         local outcome = judge(roll)
+        roll.is_calm = false
         if outcome then
           return outcome
         end
@@ -89,26 +100,32 @@ end
 ---@return table|nil outcome
 local function play_instant(roll, agenda, now)
   local fight, due, on_beat = roll.fight, agenda:take(now), now % agenda.BEAT == 0
-  local attention, moved = fight.attention, on_beat and walking.arrive(fight)
-  for _, appointment in ipairs(due.joins) do
-    actions.join(fight, appointment.fighter)
+  local attention, moved = fight.attention, on_beat and fight.walkers[1] and walking.arrive(fight)
+  local joins, timed, looks = due.joins, due.actions, due.looks
+  for index = 1, #joins do
+    actions.join(fight, joins[index].fighter)
   end
-  local outcome = judge(roll, on_beat and attention.is_crowd)
-  for _, appointment in ipairs(due.actions) do
+  if moved or joins[1] then
+    roll.is_calm = false
+  end
+  local outcome = judge(roll, on_beat)
+  for index = 1, #timed do
     if not outcome then
-      actions.perform(fight, appointment.entry)
-      roll:suspect(fight.by_name[appointment.entry.fields[1]])
+      local entry = timed[index].entry --[[@as gasket_cli.Entry]]
+      actions.perform(fight, entry)
+      roll:suspect(fight.by_name[entry.fields[1]])
+      roll.is_calm = false
       outcome = judge(roll)
     end
   end
-  if moved or due.joins[1] or due.actions[1] then
+  if moved or joins[1] or timed[1] then
     attention:stir_all()
   end
-  for _, appointment in ipairs(due.looks) do
-    attention:stir(appointment.fighter)
+  for index = 1, #looks do
+    attention:stir(looks[index].fighter)
   end
   outcome = outcome or follow_plans(roll, agenda, now)
-  if on_beat and not outcome then
+  if on_beat and fight.walkers[1] and not outcome then
     walking.set_out(fight, agenda.BEAT / agenda.SECOND)
   end
   return outcome
@@ -130,11 +147,12 @@ end
 ---@param seconds number
 local function advance(fight, seconds)
   local ok, problem = pcall(fight.world.update, fight.world, seconds)
-  if failure.is_interrupt(problem) then
+  if ok then
+    return
+  elseif failure.is_interrupt(problem) then
     error(problem, 0)
-  elseif not ok then
-    failure.raise(tostring(problem), fight.rules_path)
   end
+  failure.raise(tostring(problem), fight.rules_path)
 end
 
 ---Lets time pass, and takes the readings that fall on the way. They are not appointments, so that
@@ -184,13 +202,15 @@ function Referee:catch_up()
       self.roll:count(fighter.side, -1)
     end
   end
-  self.roll:call(true)
+  self.roll:suspect_all()
+  self.roll:call()
   self.now, self.begun, self.disturbed = now, true, true
 end
 
 ---@return table|nil outcome
 function Referee:look_again()
-  self.disturbed = false
+  self.disturbed, self.roll.is_calm = false, false
+  self.roll:suspect_all()
   local outcome = judge(self.roll, true)
   for _, fighter in ipairs(self.fight.fighters) do
     self.fight.attention:stir(fighter)
@@ -205,6 +225,7 @@ end
 function Referee:run(seconds, is_enough)
   local fight, agenda, roll, now = self.fight, self.agenda, self.roll, self.now
   local has_beats, outcome = needs_beats(fight), nil
+  local limit, most_stops = agenda.limit, MOST_STOPS * #fight.fighters
   local last = now + math.floor(math.min(seconds or LONGEST, LONGEST) * agenda.SECOND + 0.5)
   if not self.begun then
     self.begun, outcome = true, play_instant(roll, agenda, now)
@@ -212,7 +233,7 @@ function Referee:run(seconds, is_enough)
     outcome = self:look_again()
   end
   while true do
-    outcome = outcome or (now >= agenda.limit and { reason = "time_limit" }) or nil
+    outcome = outcome or (now >= limit and { reason = "time_limit" }) or nil
     fight.recorder:pass_on_interrupt()
     if outcome then
       outcome.duration, self.outcome = now / agenda.SECOND, outcome
@@ -221,14 +242,15 @@ function Referee:run(seconds, is_enough)
       return nil
     end
     local beat = now - now % agenda.BEAT + agenda.BEAT
-    local wait = math.min(fight.world:time_to_next() * agenda.SECOND, agenda.limit + 1)
-    local timer = now + math.max(math.floor(wait + 0.5), 1)
-    local stop = self.stops < MOST_STOPS * #fight.fighters and timer or math.max(timer, beat)
+    local wait = fight.world:time_to_next() * agenda.SECOND
+    local timer = now + (wait < 1 and 1 or wait > limit and limit + 1 or math.floor(wait + 0.5))
+    local stop = self.stops >= most_stops and timer < beat and beat or timer
     local soonest = math.min(agenda:soonest(), stop, has_beats and beat or stop)
-    self.now = math.min(soonest, last)
+    self.now = soonest < last and soonest or last
     pass_time(fight, agenda, now, self.now)
     now = self.now
     if timer <= now then
+      roll.is_calm = false
       fight.attention:stir_all()
     end
     if now == soonest then

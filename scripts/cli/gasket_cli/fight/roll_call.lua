@@ -3,13 +3,16 @@ local actions = require("gasket_cli.fight.actions")
 local guard = require("gasket_cli.scenario.guard")
 local idleness = require("gasket_cli.fight.idleness")
 local rules = require("gasket_cli.base.rules")
+local valid = require("gasket_cli.fight.methods").valid
 
 ---@class gasket_cli.RollCall
 ---@field fight gasket_cli.Fight
 ---@field suspects table<gasket_cli.Actor, boolean> those who have changed since the last call
 ---@field strength table<string, integer> by team: how many are standing or have yet to join
 ---@field teams_left integer
----@field asks_all boolean
+---@field asks_all boolean at every call
+---@field suspects_all? boolean at the next
+---@field is_calm? boolean whether nothing has run since the last muster
 local RollCall = {}
 RollCall.__index = RollCall
 
@@ -17,13 +20,11 @@ RollCall.__index = RollCall
 local FEW_FIGHTERS = 1000
 
 ---@param fight gasket_cli.Fight
----@param entity gasket.Entity
+---@param entity gasket.Entity one that is in the world
 ---@return boolean
 local function is_down(fight, entity)
   local defeated = fight.scenario.settings.defeated
-  if not entity:valid() then
-    return true
-  elseif type(defeated) == "function" then
+  if type(defeated) == "function" then
     return not not guard.call(fight.scenario.header, defeated, entity)
   elseif defeated then
     return guard.blame(fight.scenario.header, entity.has, entity, defeated)
@@ -44,28 +45,32 @@ function RollCall:examine(fighter)
   local fight, entity = self.fight, fighter.entity
   if not entity then
     return
-  elseif not entity:valid() and fight.world:find(fighter.name) then
-    entity = actions.rejoin(fight, fighter)
   end
-  local standing, was = not is_down(fight, entity), fighter.standing
+  local is_there = valid(entity)
+  if not is_there and fight.world:find(fighter.name) then
+    entity, is_there = actions.rejoin(fight, fighter), true
+  end
+  local standing, was = is_there and not is_down(fight, entity), fighter.standing
   if standing ~= was and (was ~= nil or not standing) then
     fight.recorder:emit({ kind = standing and "revived" or "defeated", who = fighter })
     idleness.set(fight, fighter, false)
     fight.attention:stir(fighter)
     fight.scouts.fallen = fight.scouts.fallen + (fighter.start and not standing and 1 or 0)
   end
-  if was == nil and entity:valid() then
+  if was == nil and valid(entity) then
     fighter.most_health = rules.bound(fight.health, entity, "max")
   end
   local team = standing and entity.team
   local side = self.strength[team] and team or assert(fighter.team)
-  if was ~= false then
-    self:count(fighter.side, -1)
+  if standing ~= was or side ~= fighter.side then
+    if was ~= false then
+      self:count(fighter.side, -1)
+    end
+    if standing then
+      self:count(side, 1)
+    end
+    fighter.standing, fighter.side = standing, side
   end
-  if standing then
-    self:count(side, 1)
-  end
-  fighter.standing, fighter.side = standing, side
   local share = standing and (fight.weighs and fight:health_share(entity) or 1) or nil
   fight.ranks:set(fighter, standing and side or nil, share)
 end
@@ -77,30 +82,50 @@ local function in_file_order(a, b)
   return a.number < b.number
 end
 
----@param everyone? boolean else only those who have changed
-function RollCall:call(everyone)
-  local fighters = self.fight.fighters
-  if not (everyone or self.asks_all) then
-    -- A change of team has no notice. In a crowd it waits for a call of everyone.
-    for index = 1, self.fight.attention.is_crowd and 0 or #fighters do
-      local fighter = fighters[index]
-      local entity = fighter.standing and fighter.entity
-      if entity and not (entity:valid() and entity.team == fighter.side) then
-        self.suspects[fighter] = true
-      end
+function RollCall:suspect_all()
+  self.suspects_all = true
+end
+
+---Looks for what has no notice: a change of team, and whatever `defeated` may read.
+function RollCall:muster()
+  local fight, suspects = self.fight, self.suspects
+  local fighters, defeated = fight.fighters, fight.scenario.settings.defeated
+  if self.asks_all or self.is_calm and type(defeated) ~= "function" then
+    return
+  end
+  self.is_calm = true
+  if defeated and fight.attention.is_crowd then
+    return self:suspect_all()
+  end
+  for index = 1, #fighters do
+    local fighter = fighters[index]
+    local entity = fighter.standing and not suspects[fighter] and fighter.entity
+    if entity and not (valid(entity) and entity.team == fighter.side) then
+      suspects[fighter] = true
     end
-    if not next(self.suspects) then
-      return
-    end
-    fighters = {}
-    for fighter in pairs(self.suspects) do
+  end
+end
+
+---Examines those who may have changed.
+function RollCall:call()
+  local fighters, suspects = self.fight.fighters, self.suspects
+  local first = next(suspects)
+  if self.asks_all or self.suspects_all then
+    self.suspects, self.suspects_all = {}, false
+  elseif not first then
+    return
+  elseif not next(suspects, first) then
+    suspects[first] = nil
+    return self:examine(first)
+  else
+    fighters, self.suspects = {}, {}
+    for fighter in pairs(suspects) do
       fighters[#fighters + 1] = fighter
     end
     table.sort(fighters, in_file_order)
   end
-  self.suspects = {}
-  for _, fighter in ipairs(fighters) do
-    self:examine(fighter)
+  for index = 1, #fighters do
+    self:examine(fighters[index])
   end
 end
 

@@ -108,26 +108,30 @@ end
 local COUNT = {}
 
 function COUNT.hit(self, event)
-  local damage = self:damage_of(event)
+  local attribute, settings = event.attribute, self.settings
+  if attribute ~= (settings.health or "health") and attribute ~= settings.damage then
+    if event.overhealing and event.who.entry then
+      local stats = self:of(event.who)
+      stats.wasted = stats.wasted or {}
+      stats.wasted[attribute] = (stats.wasted[attribute] or 0) + event.overhealing
+    end
+    return
+  end
+  local damage, soaks = self:damage_of(event), event.shields or NONE
   local dealer, ability = event.credit or event.source, event.ability or event.effect
-  local is_health = event.attribute == (self.settings.health or "health")
-    or event.attribute == self.settings.damage
-  for _, soak in ipairs(self:soaks_of(event)) do
+  for index = 1, #soaks do
+    local soak = soaks[index]
     self:credit(soak.source, soak.ability or soak.effect, "shielding", soak.amount)
   end
-  if event.overhealing and not is_health and damage == 0 and event.who.entry then
-    local stats = self:of(event.who)
-    stats.wasted = stats.wasted or {}
-    stats.wasted[event.attribute] = (stats.wasted[event.attribute] or 0) + event.overhealing
-  end
-  if event.helps_enemy and (damage < 0 or is_health and event.overhealing) then
+  if event.helps_enemy and (damage < 0 or event.overhealing) then
     self:credit(dealer, ability, "enemy_healing", math.abs(damage))
     return
   elseif damage ~= 0 then
     self:credit(dealer, ability, damage > 0 and "damage" or "healing", math.abs(damage))
-    self:of(event.who).taken = self:of(event.who).taken + math.max(damage, 0)
+    local victim = self:of(event.who)
+    victim.taken = victim.taken + (damage > 0 and damage or 0)
   end
-  local cut = is_health and (event.overkill or event.overhealing)
+  local cut = event.overkill or event.overhealing
   if cut then
     self:credit(dealer, ability, event.overkill and "overkill" or "overhealing", cut)
   end
@@ -183,8 +187,9 @@ end
 
 ---@param event gasket_cli.Event
 function Stats:count(event)
-  if COUNT[event.kind] then
-    COUNT[event.kind](self, event)
+  local count = COUNT[event.kind]
+  if count then
+    count(self, event)
   end
 end
 

@@ -1,6 +1,7 @@
 -- Whom a step of a plan, or a timed action, is aimed at.
 local guard = require("gasket_cli.scenario.guard")
 local target_words = require("gasket_cli.scenario.target_words")
+local valid = require("gasket_cli.fight.methods").valid
 
 local targets = {}
 
@@ -37,13 +38,13 @@ local function by_word(fight, fighter, word)
     if nearest then
       return nearest
     end
-    chosen = ranks:nth(side, fighter, 1)
+    chosen = side == "enemies" and ranks:first_enemy(fighter) or ranks:nth(side, fighter, 1)
   end
   local entity = chosen and chosen.entity
   if
     side == "enemies"
     and entity
-    and entity:valid()
+    and valid(entity)
     and fighter.entity:relation(entity) ~= "enemy"
   then
     return among_true_enemies(fight, fighter, word)
