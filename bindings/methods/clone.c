@@ -7,6 +7,8 @@ static int gkl_entity_clone(lua_State *L, gkl_handle *self) {
     static const gkl_field fields[] = {
         GKL_READ("name", gk_clone_options, name, gkl_read_text),
         GKL_READ("effects", gk_clone_options, effects, gkl_read_filter_pointer),
+        GKL_READ("owner", gk_clone_options, owner, gkl_read_entity),
+        GKL_READ("duration", gk_clone_options, duration, gkl_read_number_value),
         GKL_READ_WHOLE("object", NULL),
         GKL_END_OF_FIELDS,
     };

@@ -42,7 +42,7 @@ function e:summon(archetype, options) end
 
 ---Spawns a copy of it, with no casts and no cooldowns. `effects` picks what it gets besides those
 ---of its loadout and passives; by default, the endless ones.
----@param options? { name?: string, object?: any, effects?: gasket.Filter|gasket.HostFilter|string }
+---@param options? gasket.CloneOptions
 ---@return gasket.Entity clone
 function e:clone(options) end
 

@@ -14,3 +14,11 @@
 ---A spawn's options, where the position and the team are the owner's by default.
 ---@class gasket.SummonOptions: gasket.SpawnOptions
 ---@field duration? number Seconds until it is destroyed.
+
+---The particulars of one clone.
+---@class gasket.CloneOptions
+---@field name? string A unique name.
+---@field object? any The engine's own object for it.
+---@field effects? gasket.Filter|gasket.HostFilter|string The further effects to copy.
+---@field owner? gasket.Entity Makes it a summon of that one.
+---@field duration? number Seconds until it is destroyed.

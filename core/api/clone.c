@@ -5,6 +5,7 @@
 #include "state/missile.h"
 #include "state/undo.h"
 #include "values/bound_field.h"
+#include "values/credit.h"
 #include "values/recompute.h"
 
 static gk_status clone_entity(gk_world *world, gk_entity entity, const gk_clone_options *options,
@@ -20,10 +21,12 @@ static gk_status clone_entity(gk_world *world, gk_entity entity, const gk_clone_
         gk_raise_withheld(world);
     gk_poll_fields(world, original);
     gk_settle_values(world);
-    gk_index index =
-        gk_list_next_entity(world, gk_entity_at(world, original)->archetype,
-                            options ? options->name : NULL, gk_body_of(world, original)->credit);
+    gk_index owner = options && options->owner.stamp ? gk_need_entity(world, options->owner) : 0;
+    uint64_t credit = owner ? gk_credit_id_of(world, owner) : gk_body_of(world, original)->credit;
+    gk_index index = gk_list_next_entity(world, gk_entity_at(world, original)->archetype,
+                                         options ? options->name : NULL, credit);
     *clone = gk_entity_handle(world, index);
+    gk_give_clone_origin(world, index, original, owner, options ? options->duration : gk_nil());
     gk_outfit_clone(world, index, original, filter ? &effects : NULL);
     return GK_END(world, GK_OK);
 }

@@ -90,18 +90,6 @@ gk_status gk_launch(gk_world *world, gk_entity launcher, gk_name name, gk_spot a
     return launch_for(world, NULL, launcher, name, at, options, missile);
 }
 
-static void start_life_of_summon(gk_world *world, gk_index entity, gk_value duration) {
-    if (duration.type == GK_TYPE_NIL)
-        return;
-    if (!gk_is_numeric(duration.type))
-        GK_RAISE(world, GK_ERROR_TYPE, "a duration must be a number");
-    gk_ticks span = gk_checked_ticks(world, gk_to_number(duration), true, "a duration");
-    gk_index body = gk_entity_at(world, entity)->body;
-    gk_index timer =
-        gk_timer_start(world, GK_TIMER_LIFE, body, gk_entity_at(world, entity)->id, span, span);
-    gk_edit_body(world, body)->life = timer;
-}
-
 static gk_status summon_entity(gk_world *world, const gk_cast *cast, gk_entity summoner,
                                gk_name archetype, const gk_summon_options *options,
                                gk_entity *summon) {
@@ -125,7 +113,7 @@ static gk_status summon_entity(gk_world *world, const gk_cast *cast, gk_entity s
     if (options->spawn.position || gk_locate(world, owner, &position))
         gk_put_entity(world, entity, position, NULL);
     gk_turn_entity(world, entity, gk_facing_of(gk_body_of(world, owner)));
-    start_life_of_summon(world, entity, options->duration);
+    gk_start_life(world, entity, options->duration);
     gk_outfit(world, entity, rule, &own, &shared);
     gk_keep_lent_values(
         world, entity, gk_missile_of(world, owner) ? gk_living_entity(world, shared.source) : owner,

@@ -7,6 +7,7 @@
 #include "state/entity_list.h"
 #include "state/params.h"
 #include "state/queue.h"
+#include "state/timer.h"
 #include "values/credit.h"
 #include "values/magnitude.h"
 
@@ -20,6 +21,19 @@ void gk_give_owner(gk_world *world, gk_index entity, gk_index owner) {
     body->owner_name = maker->missile ? maker->owner_name : gk_entity_at(world, owner)->name_digest;
     body->credit = maker->missile ? maker->credit : gk_credit_id_of(world, owner);
     body->credit_name = maker->missile ? maker->credit_name : gk_credit_name_of(world, owner);
+}
+
+void gk_start_life(gk_world *world, gk_index entity, gk_value duration) {
+    if (duration.type == GK_TYPE_NIL)
+        return;
+    if (!gk_is_numeric(duration.type))
+        GK_RAISE(world, GK_ERROR_TYPE, "a duration must be a number");
+    gk_ticks span = gk_checked_ticks(world, gk_to_number(duration), true, "a duration");
+    gk_index body = gk_need_body(world, entity);
+    gk_timer_stop(world, gk_body_at(world, body)->life);
+    gk_index timer =
+        gk_timer_start(world, GK_TIMER_LIFE, body, gk_entity_at(world, entity)->id, span, span);
+    gk_edit_body(world, body)->life = timer;
 }
 
 /* What a missile launches passes through those that it has hit. */

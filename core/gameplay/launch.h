@@ -19,5 +19,7 @@ typedef struct gk_launch_args {
 gk_index gk_launch_missile(gk_world *world, const gk_launch_args *args);
 /* Makes a summon or a missile another's. What a missile makes is its caster's. */
 void gk_give_owner(gk_world *world, gk_index entity, gk_index owner);
+/* Has it destroyed after so many seconds, unless that is nil. */
+void gk_start_life(gk_world *world, gk_index entity, gk_value duration);
 
 #endif

@@ -174,6 +174,8 @@ static void code_clone_options(gk_codec *codec, void *at) {
     void *filter = gk_code_pointer(codec, (void *)&options->effects, sizeof(gk_filter));
     if (filter)
         code_filter(codec, filter);
+    gk_code_entity(codec, &options->owner);
+    gk_code_value(codec, &options->duration, 0);
 }
 
 static void code_payload(gk_codec *codec, void *at) {

@@ -3,6 +3,7 @@
 #include "gameplay/body_traits.h"
 #include "gameplay/charges.h"
 #include "gameplay/grant.h"
+#include "gameplay/launch.h"
 #include "gameplay/ledger.h"
 #include "gameplay/motion.h"
 #include "gameplay/passive.h"
@@ -103,6 +104,14 @@ static void clone_origin(gk_world *world, gk_index clone, gk_index original) {
     record->lent = lent;
 }
 
+void gk_give_clone_origin(gk_world *world, gk_index clone, gk_index original, gk_index owner,
+                          gk_value duration) {
+    clone_origin(world, clone, original);
+    if (owner)
+        gk_give_owner(world, clone, owner);
+    gk_start_life(world, clone, duration);
+}
+
 static gk_index running_passive(const gk_world *world, gk_index entity, gk_name ability) {
     GK_EACH (world, GK_CASTS, cast, gk_entity_at(world, entity)->casts)
         if (gk_cast_at(world, cast)->name == ability && gk_is_passive_cast(world, cast))
@@ -186,7 +195,6 @@ void gk_outfit_clone(gk_world *world, gk_index clone, gk_index original,
         gk_post(world, GK_ON_SPAWNED, clone, archetype);
     gk_payload *pools = GK_SCRATCH(world, gk_payload, 1);
     pools->params = clone_attributes(world, clone, original);
-    clone_origin(world, clone, original);
     clone_body(world, clone, original);
     clone_tags_and_grants(world, clone, original);
     clone_ledger_and_effects(world, clone, original, effects);

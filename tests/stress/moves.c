@@ -334,6 +334,8 @@ static gk_status preview_leaves_no_trace(game *g) {
 static gk_status replace_with_clone(game *g, gk_entity *player) {
     gk_clone_options options = {.effects = roll(g, 2) ? &(gk_filter){0} : NULL};
     gk_entity original = *player, clone;
+    if (roll(g, 4) == 0)
+        options.owner = original;
     gk_status status = gk_clone(g->world, original, &options, &clone);
     if (status != GK_OK)
         return status;

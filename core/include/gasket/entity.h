@@ -32,6 +32,8 @@ GK_API gk_status gk_spawn(gk_world *world, gk_name archetype, const gk_spawn_opt
 typedef struct gk_clone_options {
     const char *name;         /* unique in the world, or NULL */
     const gk_filter *effects; /* the effects to copy besides its own; NULL for those with no end */
+    gk_entity owner;          /* makes it a summon of that one; null for the original's owner */
+    gk_value duration;        /* nil for the time that the original has left */
 } gk_clone_options;
 
 /* Spawns a copy with the entity's archetype, level, bases, loose tags, grants, params and ledger,

@@ -167,3 +167,27 @@ describe("tags", function()
     )
   end)
 end)
+
+describe("a clone with an owner and a duration", function()
+  it("is a summon: an ally that earns credit, goes with the group and ends", function()
+    local world = worlds.new [[
+      attribute "health" { pool = true, min = 0, max = 100 }
+      effect "Jab" { instant = { { "health", add = -1 } } }
+    ]]
+    world:set_relation("wild", "wild", "enemy")
+    local mage = world:spawn(nil, { team = "wild" })
+    local image = mage:clone { owner = mage, duration = 5 }
+    local brief, credit = image:clone { duration = 1 }, nil
+    world:on("hit", function(hit)
+      credit = hit.credit
+    end)
+    world:spawn():apply("Jab", { source = brief })
+    assert.same({ mage, "ally" }, { credit, image:relation(mage) })
+    assert.same({ mage, image, brief }, mage:group())
+    world:update(1)
+    assert.same({ 4, false }, { image.remaining, brief:valid() })
+    assert(world:restore(world:save()))
+    world:update(4)
+    assert.equal(2, #world:entities())
+  end)
+end)
