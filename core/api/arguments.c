@@ -149,7 +149,10 @@ static void find_prepared_source(gk_world *world, const gk_apply_options *option
                                  gk_apply_args *args) {
     gk_index source = gk_entity_index(world, options->source);
     gk_index same_id = gk_roster_living(world, options->source_id);
-    if (!source && same_id && gk_entity_at(world, same_id)->name_digest == options->source_digest)
+    /* A mirror's summons have no digests. */
+    bool by_id_alone = world->list_predicted && gk_is_birth_digest(options->source_digest);
+    if (!source && same_id &&
+        gk_entity_at(world, same_id)->name_digest == (by_id_alone ? 0 : options->source_digest))
         source = same_id;
     if (!source && options->source_digest)
         source = gk_find_by_digest(world, options->source_digest);

@@ -4,6 +4,7 @@
 #include "gameplay/cargo.h"
 #include "gameplay/launch.h"
 #include "runtime/entity.h"
+#include "state/birth.h"
 #include "state/entity_list.h"
 #include "state/params.h"
 #include "state/timer.h"
@@ -107,6 +108,7 @@ static gk_status summon_entity(gk_world *world, const gk_cast *cast, gk_entity s
         gk_list_next_entity(world, archetype, options->spawn.name, gk_credit_id_of(world, owner));
     *summon = gk_entity_handle(world, entity);
     gk_give_owner(world, entity, owner);
+    gk_give_birth_digest(world, entity);
     gk_point position;
     if (options->spawn.position)
         position = gk_checked_point(world, *options->spawn.position, "the position");

@@ -5,6 +5,7 @@
 #include "gameplay/level.h"
 #include "gameplay/stacking.h"
 #include "gameplay/tick.h"
+#include "state/body.h"
 #include "state/claims.h"
 #include "state/list.h"
 #include "state/mark.h"
@@ -246,13 +247,20 @@ void gk_pass_on_params(gk_world *world, gk_index aura, gk_blob old) {
     }
 }
 
+/* What a missile's aura applies is its caster's, and stays so when that aura renews it. */
+static bool is_from_caster_of(const gk_world *world, gk_index effect, gk_index hold) {
+    const gk_body_record *body = gk_body_of(world, holder_of(world, hold));
+    return body->missile && gk_effect_at(world, effect)->source_id == body->owner;
+}
+
 void gk_hold_renew(gk_world *world, gk_index hold) {
     gk_index effect = gk_hold_at(world, hold)->effect.slot;
     gk_set_expiry(world, effect, GK_NEVER, GK_NEVER);
     gk_edit_hold(world, hold)->order = next_order(world, effect);
     gk_claim_add(world, hold, 1);
     trim_to_claims(world, effect);
-    pass_to_holder(world, effect, 0);
+    if (!is_from_caster_of(world, effect, hold))
+        pass_to_holder(world, effect, 0);
 }
 
 void gk_hold_release(gk_world *world, gk_index hold, gk_ticks linger) {

@@ -9,6 +9,7 @@
 #include "gameplay/passive.h"
 #include "gameplay/spread.h"
 #include "runtime/settle.h"
+#include "state/birth.h"
 #include "state/list.h"
 #include "state/params.h"
 #include "state/params_copy.h"
@@ -109,6 +110,7 @@ void gk_give_clone_origin(gk_world *world, gk_index clone, gk_index original, gk
     clone_origin(world, clone, original);
     if (owner)
         gk_give_owner(world, clone, owner);
+    gk_give_birth_digest(world, clone);
     gk_start_life(world, clone, duration);
 }
 

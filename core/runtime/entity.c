@@ -142,7 +142,7 @@ void gk_end_entity(gk_world *world, gk_index entity, gk_end why) {
     const gk_entity_record *record = gk_entity_at(world, entity);
     GK_EACH (world, GK_EDGES, edge, gk_dependents(world, entity, GK_SIGNAL_PART, GK_PART_SOURCED))
         gk_keep_source_values(world, GK_KEY_LOW(gk_edge_at(world, edge)->node));
-    if (gk_body_of(world, entity)->credit)
+    if (gk_has_owners(gk_body_of(world, entity)))
         gk_leave_credit(world, entity);
     if (world->note_predicted_end)
         world->note_predicted_end(world, entity);

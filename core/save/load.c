@@ -3,6 +3,7 @@
 #include "runtime/operation.h"
 #include "runtime/settle.h"
 #include "save/import.h"
+#include "save/lingering.h"
 #include "save/migrate.h"
 #include "save/relink.h"
 #include "save/relocate.h"
@@ -261,7 +262,10 @@ gk_status gk_load_replace(gk_load *load) {
 
 void gk_announce_arrivals(gk_load *load) {
     gk_world *world = load->world;
+    uint64_t first_id = load->builder.new_id ? load->builder.new_id : load->image.entities->id;
     gk_signal(world, 0, GK_SIGNAL_PART, GK_PART_ENTITIES);
+    gk_adopt_orphans(world, first_id);
+    gk_resume_lingering(world, first_id);
     for (const gk_saved_entity *saved = load->image.entities; saved; saved = saved->next) {
         gk_index entity = gk_living_entity(world, saved->handle);
         if (!entity)
@@ -269,7 +273,6 @@ void gk_announce_arrivals(gk_load *load) {
         /* Auras take no members during a load. */
         gk_signal_body(world, gk_entity_at(world, entity)->body, NULL);
         gk_signal(world, entity, GK_SIGNAL_PART, GK_PART_PLACE);
-        gk_adopt_orphans(world, entity);
         if (gk_is_heard(world, GK_ON_SPAWNED, entity, saved->archetype))
             gk_post(world, GK_ON_SPAWNED, entity, saved->archetype);
     }

@@ -1,12 +1,13 @@
 /* Who summoned or launched an entity, and how long a summon has left. */
 #include "save/part.h"
+#include "state/birth.h"
 #include "state/entity_list.h"
 #include "values/credit.h"
 #include "values/source.h"
 
 typedef struct gk_saved_origin {
     struct gk_saved_origin *next;
-    uint64_t owner, credit, owner_name, credit_name;
+    uint64_t owner, credit, owner_name, credit_name, birth;
     gk_params lent;
     gk_saved_timer *life;
 } gk_saved_origin;
@@ -26,15 +27,17 @@ static gk_params seen_lent_values(const gk_entity_encoder *encoder, gk_blob lent
 
 void gk_encode_origin_part(const gk_entity_encoder *encoder) {
     const gk_body_record *body = gk_body_of(encoder->world, encoder->entity);
-    if (!body->owner && !body->credit && !body->owner_name && !body->credit_name && !body->life &&
-        !body->lent.size)
+    uint64_t digest = gk_entity_at(encoder->world, encoder->entity)->name_digest;
+    uint64_t birth = !encoder->viewer && gk_is_birth_digest(digest) ? digest : 0;
+    if (!birth && !body->owner && !body->credit && !body->owner_name && !body->credit_name &&
+        !body->life && !body->lent.size)
         return;
     uint64_t owner = gk_party_to_write(encoder, body->owner);
     uint64_t credit = gk_party_to_write(encoder, body->credit);
     uint64_t name = encoder->viewer ? 0 : body->owner_name;
     uint64_t credit_name = encoder->viewer ? 0 : body->credit_name;
     gk_params lent = seen_lent_values(encoder, body->lent);
-    if (!owner && !credit && !name && !credit_name && !body->life && !lent.count)
+    if (!birth && !owner && !credit && !name && !credit_name && !body->life && !lent.count)
         return;
     size_t mark = gk_open_section(encoder->out, GK_SECTION_ORIGIN);
     gk_put_uint(encoder->out, owner);
@@ -43,6 +46,11 @@ void gk_encode_origin_part(const gk_entity_encoder *encoder) {
     if (credit_name != name) {
         size_t inner = gk_open_section(encoder->out, GK_SECTION_CREDIT_NAME);
         gk_put_word(encoder->out, credit_name);
+        gk_close_section(encoder->out, inner);
+    }
+    if (birth) {
+        size_t inner = gk_open_section(encoder->out, GK_SECTION_BIRTH);
+        gk_put_word(encoder->out, birth);
         gk_close_section(encoder->out, inner);
     }
     gk_encode_timer(encoder, GK_SECTION_TIMER, body->life);
@@ -60,6 +68,8 @@ gk_saved_origin *gk_decode_origin_part(gk_decoder *decoder, gk_byte_reader *in) 
             saved->credit_name = saved->owner_name = gk_scan_word(&body);
         else if (tag == GK_SECTION_CREDIT_NAME)
             saved->credit_name = gk_scan_word(&body);
+        else if (tag == GK_SECTION_BIRTH)
+            saved->birth = gk_scan_word(&body);
         else if (tag == GK_SECTION_CAPTURES)
             saved->lent = gk_decode_params(decoder, &body);
         else if (tag == GK_SECTION_TIMER)
@@ -67,6 +77,8 @@ gk_saved_origin *gk_decode_origin_part(gk_decoder *decoder, gk_byte_reader *in) 
         else
             gk_skip_section(in, tag);
     }
+    gk_expect(in, !saved->birth || gk_is_birth_digest(saved->birth),
+              "a summon's birth has the digest of a name");
     for (size_t i = 0; i < saved->lent.count; i++)
         gk_expect(in, saved->lent.items[i].value.type != GK_TYPE_TABLE, "a summon borrows a table");
     return saved;
@@ -74,6 +86,16 @@ gk_saved_origin *gk_decode_origin_part(gk_decoder *decoder, gk_byte_reader *in) 
 
 uint64_t gk_saved_credit(const gk_saved_entity *saved) {
     return saved->origin ? saved->origin->credit : 0;
+}
+
+/* A copy of one that is here already, or one that arrives without its name, is a new summon. */
+static void load_birth(const gk_builder *builder, const gk_saved_entity *saved) {
+    gk_world *world = builder->world;
+    uint64_t birth = saved->origin->birth;
+    if (birth && !saved->name && !gk_find_by_digest(world, birth))
+        gk_give_digest(world, saved->handle.slot, birth);
+    else if (builder->joins && !saved->missile)
+        gk_give_birth_digest(world, saved->handle.slot);
 }
 
 void gk_load_origin_part(const gk_builder *builder, gk_saved_entity *saved, gk_load_stage stage) {
@@ -99,8 +121,9 @@ void gk_load_origin_part(const gk_builder *builder, gk_saved_entity *saved, gk_l
     record->credit_name = takes_top ? gk_credit_name_of(world, top) : origin->credit_name;
     record->credit = takes_top ? gk_credit_id_of(world, top) : credit;
     record->lent = lent;
-    record->owner_name = origin->owner_name;
+    record->owner_name = owner ? gk_entity_at(world, owner)->name_digest : origin->owner_name;
     record->life = life;
+    load_birth(builder, saved);
 }
 
 /* The body's part stops the timer, and frees the rest. */

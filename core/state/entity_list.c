@@ -32,7 +32,8 @@ gk_index gk_find_by_name(const gk_world *world, const char *name) {
     gk_index entity =
         gk_map_get(world, &world->store.totals.by_name, name_key(digest_of_name(name)));
     while (entity &&
-           strcmp(gk_arena_bytes(world, gk_entity_at(world, entity)->name.offset), name) != 0)
+           (gk_is_birth_digest(gk_entity_at(world, entity)->name_digest) ||
+            strcmp(gk_arena_bytes(world, gk_entity_at(world, entity)->name.offset), name) != 0))
         entity = gk_entity_at(world, entity)->next_by_name;
     return entity;
 }
@@ -44,19 +45,24 @@ gk_index gk_find_by_digest(const gk_world *world, uint64_t digest) {
     return entity;
 }
 
+void gk_give_digest(gk_world *world, gk_index entity, uint64_t digest) {
+    gk_map *by_name = &world->store.totals.by_name;
+    gk_entity_record *record = gk_edit_entity(world, entity);
+    record->name_digest = digest;
+    record->next_by_name = gk_map_get(world, by_name, name_key(digest));
+    GK_KEEP(world, totals.by_name);
+    gk_map_set(world, by_name, name_key(digest), entity);
+}
+
 static void give_entity_name(gk_world *world, gk_index entity, const char *name) {
     const char *fault = gk_name_fault(name);
     if (fault)
         GK_RAISE(world, GK_ERROR_ARGUMENT, "the entity name \"%.40s\" %s", name, fault);
     if (gk_find_by_name(world, name))
         GK_RAISE(world, GK_ERROR_ARGUMENT, "the entity name \"%s\" is already in use", name);
-    gk_map *by_name = &world->store.totals.by_name;
     gk_entity_record *record = gk_edit_entity(world, entity);
     record->name = gk_blob_of_text(world, name, strlen(name));
-    record->name_digest = digest_of_name(name);
-    record->next_by_name = gk_map_get(world, by_name, name_key(record->name_digest));
-    GK_KEEP(world, totals.by_name);
-    gk_map_set(world, by_name, name_key(record->name_digest), entity);
+    gk_give_digest(world, entity, digest_of_name(name));
 }
 
 /* A mirror gets old entities as they come into view. Its ids may be dense or its list short, so the

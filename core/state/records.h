@@ -125,7 +125,7 @@ typedef struct gk_entity_record {
     gk_index next_by_id, next_by_name;
     gk_name archetype;
     gk_blob name, params;
-    uint64_t name_digest; /* 0 with no name */
+    uint64_t name_digest; /* of its name, or else of its birth (see birth.h), or 0 */
     uint64_t id;
     double level;
     gk_clock clock;

@@ -14,30 +14,42 @@ static gk_index living_capture(gk_world *world, gk_index effect, const char *key
     return kept.type == GK_TYPE_ENTITY ? gk_roster_living(world, kept.as.entity) : 0;
 }
 
-gk_index gk_principal_of(gk_world *world, gk_index effect, gk_index source) {
-    if (!source)
-        return living_capture(world, effect, GK_KEPT_PRINCIPAL);
-    gk_index principal = source;
-    /* An edited save may have a ring of owners. */
-    for (size_t left = world->store.pools[GK_ENTITIES].count;
-         left && gk_body_of(world, principal)->is_bare && gk_body_of(world, principal)->owner;
-         left--)
-        principal = gk_roster_living(world, gk_body_of(world, principal)->owner);
-    return principal == source ? 0 : principal;
-}
-
 /* One that has left and come back has a new id. */
-static gk_index kept_credit(gk_world *world, gk_index effect) {
-    gk_index credit = living_capture(world, effect, GK_KEPT_CREDIT);
-    gk_value name = gk_params_get(world, gk_extra_of(world, effect)->captures, GK_KEPT_CREDIT_NAME);
-    return credit || name.type != GK_TYPE_STRING
-               ? credit
+static gk_index kept_owner(gk_world *world, gk_index effect, const char *key,
+                           const char *digest_key) {
+    gk_index owner = living_capture(world, effect, key);
+    gk_value name = gk_params_get(world, gk_extra_of(world, effect)->captures, digest_key);
+    return owner || name.type != GK_TYPE_STRING
+               ? owner
                : gk_find_by_digest(world, strtoull(name.as.string, NULL, 16));
 }
 
+/* Goes up from an entity while it is bare. `name` gets the digest of the last owner on the way,
+ * even if that is away. */
+static gk_index first_not_bare(const gk_world *world, gk_index entity, uint64_t *name) {
+    /* An edited save may have a ring of owners. */
+    for (size_t left = world->store.pools[GK_ENTITIES].count; left; left--) {
+        const gk_body_record *body = gk_body_of(world, entity);
+        if (!body->is_bare || !(body->owner || body->owner_name))
+            break;
+        *name = body->owner_name;
+        entity = gk_roster_living(world, body->owner);
+    }
+    return entity;
+}
+
+gk_index gk_principal_of(gk_world *world, gk_index effect, gk_index source) {
+    uint64_t name;
+    gk_index first =
+        source ? source : kept_owner(world, effect, GK_KEPT_PRINCIPAL, GK_KEPT_PRINCIPAL_NAME);
+    gk_index principal = first_not_bare(world, first, &name);
+    return principal == source ? 0 : principal;
+}
+
 gk_entity gk_credit_for(gk_world *world, gk_index effect, gk_index source) {
-    return gk_entity_handle(world, source ? gk_roster_living(world, gk_credit_id_of(world, source))
-                                          : kept_credit(world, effect));
+    return gk_entity_handle(
+        world, source ? gk_roster_living(world, gk_credit_id_of(world, source))
+                      : kept_owner(world, effect, GK_KEPT_CREDIT, GK_KEPT_CREDIT_NAME));
 }
 
 gk_params gk_with_credit_of(gk_world *world, uint64_t id, gk_params values) {
@@ -51,29 +63,37 @@ gk_params gk_with_credit_of(gk_world *world, uint64_t id, gk_params values) {
 }
 
 enum {
-    MOST_KEPT_OF_OWNERS = 3
+    MOST_KEPT_OF_OWNERS = 4
 };
+
+/* As text, since prepared values pass through hosts whose numbers lack 64 bits. */
+static gk_param digest_to_keep(gk_world *world, const char *key, uint64_t digest) {
+    char *text = GK_SCRATCH(world, char, 17);
+    (void)snprintf(text, 17, "%016llx", (unsigned long long)digest);
+    gk_param kept = {key, gk_string(text)};
+    return kept;
+}
 
 gk_params gk_with_owners_of(gk_world *world, gk_index entity, gk_params values) {
     const gk_body_record *body = gk_body_of(world, entity);
-    if (!body->credit)
+    if (!gk_has_owners(body))
         return values;
     gk_param *items = GK_SCRATCH(world, gk_param, MOST_KEPT_OF_OWNERS);
     gk_params owners = {items, 0};
-    gk_index principal = gk_principal_of(world, 0, entity);
-    items[owners.count].key = GK_KEPT_CREDIT;
-    items[owners.count++].value = gk_id_value(body->credit);
-    if (body->credit_name) {
-        /* As text, since prepared values pass through hosts whose numbers lack 64 bits. */
-        char *text = GK_SCRATCH(world, char, 17);
-        (void)snprintf(text, 17, "%016llx", (unsigned long long)body->credit_name);
-        items[owners.count].key = GK_KEPT_CREDIT_NAME;
-        items[owners.count++].value = gk_string(text);
+    uint64_t principal_name = 0;
+    gk_index principal = first_not_bare(world, entity, &principal_name);
+    if (body->credit) {
+        items[owners.count].key = GK_KEPT_CREDIT;
+        items[owners.count++].value = gk_id_value(body->credit);
     }
-    if (principal) {
+    if (body->credit_name)
+        items[owners.count++] = digest_to_keep(world, GK_KEPT_CREDIT_NAME, body->credit_name);
+    if (principal && principal != entity) {
         items[owners.count].key = GK_KEPT_PRINCIPAL;
         items[owners.count++].value = gk_id_value(gk_entity_at(world, principal)->id);
     }
+    if (principal_name)
+        items[owners.count++] = digest_to_keep(world, GK_KEPT_PRINCIPAL_NAME, principal_name);
     return gk_params_joined(world, values, owners);
 }
 

@@ -8,6 +8,12 @@
 #define GK_KEPT_CREDIT "source.credit"
 #define GK_KEPT_CREDIT_NAME "source.credit_name"
 #define GK_KEPT_PRINCIPAL "source.principal"
+#define GK_KEPT_PRINCIPAL_NAME "source.principal_name"
+
+/* One that was imported before its owners knows them only by name. */
+static inline bool gk_has_owners(const gk_body_record *body) {
+    return body->credit || body->credit_name;
+}
 
 /* The digest of the name of the one that gk_credit_id_of gives, or 0. */
 static inline uint64_t gk_credit_name_of(const gk_world *world, gk_index entity) {

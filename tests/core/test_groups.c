@@ -187,6 +187,30 @@ TEST(a_group_arrives_at_a_position_and_is_withdrawn_without_its_handlers) {
     assert_int_equal(removals, 1);
 }
 
+TEST(a_summon_with_no_name_is_the_source_of_what_it_left_when_it_returns) {
+    gk_effect_def rend = timed_effect("Rend", 10);
+    define_effect(rend);
+    load_rules();
+    gk_spawn_options named_mage = {0};
+    named_mage.name = "mage";
+    gk_entity mage, pet, victim = spawn(NULL);
+    assert_ok(gk_spawn(world, 0, &named_mage, &mage));
+    assert_ok(gk_summon(world, mage, 0, NULL, &pet));
+    gk_apply_options by_pet = {0};
+    by_pet.source = pet;
+    gk_effect left;
+    assert_ok(gk_apply(world, victim, named("Rend"), &by_pet, &left));
+    gk_bytes bytes = export_with_summons(mage);
+    assert_ok(gk_withdraw_group(world, LIST(gk_entities, gk_entity, mage, pet)));
+    assert_ok(gk_import(world, bytes, NULL, &mage, NULL));
+    gk_effect_info info;
+    assert_ok(gk_describe_effect(world, left, &info));
+    assert_true(gk_entity_valid(world, info.source));
+    assert_int_equal(info.source.stamp, gk_entity_by_id(world, 5).stamp);
+    assert_int_equal(info.credit.stamp, mage.stamp);
+    free((void *)bytes.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_copy_of_a_group_has_links_and_a_journal_of_its_own),
@@ -194,6 +218,7 @@ int main(void) {
         SCENE_TEST(a_move_that_runs_out_of_memory_changes_nothing),
         SCENE_TEST(nor_does_one_that_leaves_a_holder_behind),
         SCENE_TEST(a_group_arrives_at_a_position_and_is_withdrawn_without_its_handlers),
+        SCENE_TEST(a_summon_with_no_name_is_the_source_of_what_it_left_when_it_returns),
         SCENE_TEST(a_group_needs_living_entities),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

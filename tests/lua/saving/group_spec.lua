@@ -104,11 +104,12 @@ local function renumbered(world)
   return empty:save()
 end
 
--- What is born after the move starts its `e:time()` at that of its world.
+-- What is born after the move starts its `e:time()` at that of its world, and has a birth of
+-- its own there.
 local function differences(home, away, first_born)
   local found = {}
   for _, item in ipairs(assert(gasket.diff(renumbered(home), renumbered(away)))) do
-    local is_newborn = item.field == "lead" and item.entity >= first_born
+    local is_newborn = (item.field == "lead" or item.field == "birth") and item.entity >= first_born
     found[#found + 1] = not is_newborn and item or nil
   end
   return found

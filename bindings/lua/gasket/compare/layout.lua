@@ -102,6 +102,7 @@ return {
     rule = "missile", flags = { "has a range", "swept", "at a hit" } },
   [154] = { "cargo", "effect:key", rest = "params" },
   [156] = { "passed", "count", rest = "entities" },
+  [157] = { "birth", "_:word" },
   [159] = { "credit's name", "_:word" },
   [160] = { "relation of", rest = "relations" },
   [162] = { "first of the group", "_:entity" },
