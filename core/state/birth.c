@@ -1,15 +1,13 @@
 #include "state/birth.h"
 
+#include "base/random.h"
 #include "state/body.h"
 #include "state/clock.h"
 #include "state/entity_list.h"
 
 /* A step of SplitMix64. */
 static uint64_t stir_into_digest(uint64_t digest, uint64_t word) {
-    digest = (digest ^ word) + UINT64_C(0x9e3779b97f4a7c15);
-    digest = (digest ^ digest >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    digest = (digest ^ digest >> 27) * UINT64_C(0x94d049bb133111eb);
-    return digest ^ digest >> 31;
+    return gk_mix_bits((digest ^ word) + UINT64_C(0x9e3779b97f4a7c15));
 }
 
 void gk_give_birth_digest(gk_world *world, gk_index summon) {

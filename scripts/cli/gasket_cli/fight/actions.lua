@@ -1,6 +1,7 @@
 -- What fighters do: join, and carry out the scenario's timed actions.
 local default_target = require("gasket_cli.scenario.default_target")
 local guard = require("gasket_cli.scenario.guard")
+local loadout = require("gasket_cli.scenario.loadout")
 local targets = require("gasket_cli.fight.targets")
 
 local actions = {}
@@ -10,16 +11,9 @@ local actions = {}
 function actions.join(fight, fighter)
   local fields = fighter.entry.fields
   guard.call(fighter.entry, function()
-    fighter.entity = fight.world:spawn(fields.archetype, {
-      name = fighter.name,
-      team = fighter.team,
-      position = fighter.start,
-      level = fields.level,
-      attributes = fields.attributes,
-      tags = fields.tags,
-      abilities = fields.abilities,
-      effects = fields.effects,
-    })
+    local options = loadout(fields)
+    options.name, options.team, options.position = fighter.name, fighter.team, fighter.start
+    fighter.entity = fight.world:spawn(fields.archetype, options)
   end)
 end
 

@@ -1,6 +1,7 @@
 -- Where each fighter's starting numbers come from, and what keeps a changed one from counting.
 local failure = require("gasket_cli.base.failure")
 local guard = require("gasket_cli.scenario.guard")
+local loadout = require("gasket_cli.scenario.loadout")
 local rules = require("gasket_cli.base.rules")
 local text = require("gasket_cli.base.text")
 
@@ -50,13 +51,7 @@ local function stand_in(fight, entry)
   -- The fight itself reports what goes wrong here.
   failure.catch(function()
     guard.call(entry, function()
-      entity = fight.world:spawn(fields.archetype, {
-        level = fields.level,
-        attributes = fields.attributes,
-        tags = fields.tags,
-        abilities = fields.abilities,
-        effects = fields.effects,
-      })
+      entity = fight.world:spawn(fields.archetype, loadout(fields))
     end)
   end)
   return entity and entity:valid() and entity or nil
