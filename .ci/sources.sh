@@ -6,6 +6,7 @@ sources=$PWD/build/ci/sources
 # need_sources PACKAGE...: unpacks each, once, as $sources/PACKAGE. They are Debian 13's, through a
 # list of our own, which leaves the system as it is.
 need_sources() {
+    need_packages xz-utils
     local package apt=(apt-get -qq -o "Dir::Etc::SourceList=$sources/apt/sources.list"
         -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$sources/apt/lists"
         -o "Dir::Cache=$sources/apt")

@@ -99,7 +99,8 @@ static void play_beside_a_twin(upheaval disturb) {
                   end = first + setting("GASKET_STRESS_SEEDS", 6);
     for (unsigned long seed = first; seed < end; seed++) {
         game g = {0}, twin = {0};
-        assert_true(open_game(&g, seed) && open_game(&twin, seed));
+        assert_true(open_game(&g, seed));
+        assert_true(open_game(&twin, seed));
         for (int turn = 0; turn < TURNS; turn++) {
             if (roll(&g, 8) == 0)
                 disturb(&twin);

@@ -58,9 +58,10 @@ function Child:read_line()
   return line
 end
 
----Ends it, if it is still running, and waits until it has gone.
-function Child:stop()
-  if not self.has_ended then
+---Waits until it has gone.
+---@param has_work boolean whether it may still be at work, and so has to be ended
+function Child:stop(has_work)
+  if has_work and not self.has_ended then
     self.process:kill("sigkill")
   end
   while not self.has_ended do

@@ -188,11 +188,12 @@ local function play_chunks(work, batch, arg, on_progress, listing)
   for job = 1, jobs > 1 and jobs or 0 do
     workers[job] = start_worker(work, arg, job, jobs, listing)
   end
-  local mistakes
+  local mistakes, answered = nil, {}
   for chunk = 1, chunks do
-    local worker = workers[(chunk - 1) % jobs + 1]
+    local job = (chunk - 1) % jobs + 1
+    local worker = workers[job]
     local answer = worker and receive(worker, batch.fingerprint) or play_chunk(work, chunk)
-    mistakes = answer.mistakes
+    mistakes, answered[job] = answer.mistakes, chunk
     if mistakes then
       break
     end
@@ -202,8 +203,8 @@ local function play_chunks(work, batch, arg, on_progress, listing)
       break
     end
   end
-  for _, worker in ipairs(workers) do
-    worker:stop()
+  for job, worker in ipairs(workers) do
+    worker:stop(not answered[job] or answered[job] + jobs <= chunks)
   end
   if mistakes then
     failure.raise_all(mistakes)
